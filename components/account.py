@@ -55,6 +55,13 @@ class Account:
             )
         )
 
+    @property
+    def subject(self) -> str:
+        """The required inputs and the risk, which name the printout's file."""
+        row, required = self.patient.row, [f for f in self.condition.fields if f.required]
+        entered = " ".join(f"{field.name} {row[field.name]:g}" for field in required)
+        return f"{entered} risk {round(100 * self.patient.prediction['risk'])}"
+
     @cached_property
     def _body(self) -> str:
         condition, patient, outcome = self.condition, self.patient, self.condition.outcome

@@ -61,7 +61,7 @@ def _calculator(condition: Condition, extra: Extra | None) -> None:
     # The container keeps what follows in place whether or not there is a result.
     with st.container():
         if account:
-            take_away(condition, account.note_line(), account.printout_html)
+            take_away(condition, account.note_line(), account.printout_html, account.subject)
     if extra:
         extra(patient if account else None)
 

@@ -1,6 +1,7 @@
 """The printable summary, and the line to copy into notes."""
 
 import datetime
+import re
 from collections.abc import Callable, Sequence
 from html import escape
 
@@ -56,8 +57,9 @@ def summary_html(
     )
 
 
-def take_away(condition: Condition, note: str, summary: Callable[[], str]) -> None:
-    """The note line with its copy button, and the summary's download, made only when asked for."""
+def take_away(condition: Condition, note: str, summary: Callable[[], str], subject: str) -> None:
+    """The note line with its copy button, and the summary's download, named after `subject`."""
+    name = re.sub(r"[^\w.+]+", "-", f"{condition.name} {subject}", flags=re.ASCII).strip("-")
     # st.code has a copy button too, but makes the browser load a 1.5 MB syntax highlighter.
     st.html(
         f'<div class="pg-note"><b>Line for the notes</b><p>{escape(note)}</p>'
@@ -67,7 +69,7 @@ def take_away(condition: Condition, note: str, summary: Callable[[], str]) -> No
     st.download_button(
         "Printable summary",
         summary,
-        file_name=f"prognostica-{condition.name}-summary.html",
+        file_name=f"{name}.html",
         mime="text/html",
         key=f"{condition.name}.summary",
         icon=":material/print:",

@@ -56,7 +56,8 @@ def variant_calculator() -> None:
     with outputs, st.container(border=True):
         _show_result(case, table)
     if case:
-        take_away(CONDITION, note_line(case), lambda: printable(case))
+        subject = case.variant.hgvs or case.variant.effect
+        take_away(CONDITION, note_line(case), lambda: printable(case), subject)
         _show_residue(case)
 
 
