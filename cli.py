@@ -100,7 +100,7 @@ def _score(options: argparse.Namespace) -> None:
     from data.columns import match_columns, match_notes
     from data.tables import read_file
     from models.registry import get_condition
-    from models.scoring import score_table
+    from models.scoring import not_counted, score_table
 
     condition = get_condition(options.condition)
     if options.output:
@@ -127,6 +127,8 @@ def _score(options: argparse.Namespace) -> None:
     notes += match_notes(headers, condition.inputs, match)
     if absent := [name for name in model.inputs if name not in match]:
         notes.append(f"No column, so taken as unknown: {', '.join(absent)}.")
+    if ignored := [field.name for field in not_counted(condition, model, match)]:
+        notes.append(f"Read, but not counted in the risk: {', '.join(ignored)}.")
     print(*notes, f"{model.evidence.label}.", file=sys.stderr)
 
 

@@ -1,5 +1,6 @@
 """One patient's result in words and HTML: for the page, the printout and the notes."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -11,7 +12,7 @@ from components.frame import evidence_html
 from components.summary import summary_html
 from data.fields import Field
 from models.condition import Condition, RiskModel
-from models.scoring import Patient
+from models.scoring import Patient, not_counted
 
 _LOCAL_SENTENCE = (
     "Going by your centre's data, about {count} of 100 patients with these findings would have "
@@ -30,25 +31,27 @@ class Account:
     def card_html(self) -> str:
         """The result under its evidence label, with its cautions."""
         label, cautions = evidence_html(self.model.evidence), result.notes_html(self._caveats)
-        return f'<div class="pg-result">{label}{self._body}{cautions}</div>'
+        return f'<div class="pg-result">{label}{self._body}{cautions}</div>{self._beside}'
 
     def printout_html(self) -> str:
         """The printable summary."""
-        entered = self._answers(self.condition.inputs)
-        body = f'<div class="pg-result">{self._body}</div>'
+        entered = self._describe(self._entered(self.condition.inputs))
+        body = f'<div class="pg-result">{self._body}</div>{self._beside}'
         return summary_html(self.condition, self.model.evidence, entered, body, self._caveats)
 
     def note_line(self) -> str:
         """The result as a line that still makes sense when pasted elsewhere."""
         prediction = self.patient.prediction
-        facts = [(title, result.percent(share)) for title, share in self._shares.items()]
-        facts += [(f.label, f.describe(self.patient.row[f.name])) for f in self._used]
+        people = reversed(result.whole_people(self._shares).items())
+        facts = [(title, result.percent(count / 100)) for title, count in people]
+        facts += self._details.items()
         facts += self._findings
         return " ".join(
             (
                 f"{self.condition.outcome.label}: {result.percent(prediction['risk'])}",
                 f"(95% interval {result.interval_text(prediction)}).",
-                "; ".join(f"{label}: {value}" for label, value in facts) + ".",
+                f"{_listed(facts)}.",
+                *self._not_counted,
                 f"{self.model.evidence.label}.",
                 *self._caveats[:1],
                 "Prognostica, not a medical device.",
@@ -75,11 +78,22 @@ class Account:
         people = result.people_html(
             self._shares or {outcome.opposite: 1 - risk, outcome.label: risk}
         )
-        details = {field.label: field.describe(patient.row[field.name]) for field in self._used}
         return (
             f'<div class="pg-split"><div>{headline}<p>{escape(sentence)}</p></div>{people}</div>'
-            f"{result.drivers_html(patient.explanation, details)}"
-            f"{result.facts_html(self._findings)}{result.notes_html(self._unknowns)}"
+            f"{result.drivers_html(patient.explanation, self._details)}"
+            f"{result.facts_html(self._findings)}"
+            f"{result.notes_html([*self._not_counted, *self._unknowns])}"
+        )
+
+    @cached_property
+    def _beside(self) -> str:
+        if self._is_local or not self.condition.other_estimates:
+            return ""
+        others = self.condition.other_estimates(self.patient.values)
+        risks = ((label, result.percent(risk)) for label, risk in others.risks.items())
+        return (
+            f'<div class="pg-result"><p><b>{escape(others.title)}</b></p>{result.facts_html(risks)}'
+            f"{result.notes_html([others.reason])}</div>"
         )
 
     @property
@@ -100,20 +114,48 @@ class Account:
         predicted = self.patient.prediction
         return {title: predicted[n] for n, title in self.condition.shares.items() if n in predicted}
 
-    @property
+    @cached_property
+    def _details(self) -> dict[str, str]:
+        """What the model took each of its inputs to be, by label."""
+        row, assumed = self.patient.row, self.patient.assumed
+        return {
+            field.label: "taken as " * (field.name in assumed) + field.describe(row[field.name])
+            for field in self._used
+        }
+
+    @cached_property
     def _findings(self) -> list[tuple[str, str]]:
-        found = [(label, self.patient.row[name]) for name, label in self.condition.findings.items()]
+        condition, row = self.condition, self.patient.row
+        if condition.conclude:
+            row = row | condition.conclude(self.model, self.patient.values).iloc[0].to_dict()
+        labels = {**condition.findings, **condition.conclusions}
+        found = [(label, row[name]) for name, label in labels.items()]
         return [(label, text) for label, text in found if isinstance(text, str) and text]
 
     @property
+    def _not_counted(self) -> list[str]:
+        given = [field.name for field in self._entered(self.condition.fields)]
+        ignored = self._describe(not_counted(self.condition, self.model, given))
+        return [f"Entered, but not counted in the risk ({_listed(ignored)})."] if ignored else []
+
+    @property
     def _unknowns(self) -> list[str]:
-        notes = []
+        notes, screening = [], self.condition.screening
         if blank := [field.label for field in self._used if pd.isna(self.patient.row[field.name])]:
             notes.append(f"Unknown, so averaged over, with a wider interval: {'; '.join(blank)}.")
-        if len(self._answers(self.condition.screening)) < len(self.condition.screening):
+        for field in map(self.condition.input, self.patient.assumed):
+            notes.append(f"{field.label} was not given, and is {self._details[field.label]}.")
+        if len(self._entered(screening)) < len(screening):
             notes.append("Some eligibility questions are unanswered, so eligibility is assumed.")
         return notes
 
-    def _answers(self, fields: tuple[Field, ...]) -> list[tuple[str, str]]:
-        row = self.patient.row
-        return [(f.label, f.describe(row[f.name])) for f in fields if not pd.isna(row[f.name])]
+    def _entered(self, fields: Sequence[Field]) -> list[Field]:
+        row, assumed = self.patient.row, self.patient.assumed
+        return [f for f in fields if not (pd.isna(row[f.name]) or f.name in assumed)]
+
+    def _describe(self, fields: Sequence[Field]) -> list[tuple[str, str]]:
+        return [(field.label, field.describe(self.patient.row[field.name])) for field in fields]
+
+
+def _listed(facts: Iterable[tuple[str, str]]) -> str:
+    return "; ".join(f"{label}: {value}" for label, value in facts)

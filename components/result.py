@@ -68,17 +68,24 @@ def scale_html(prediction: Mapping[str, float], average: float | None = None) ->
     )
 
 
+def whole_people(shares: Mapping[str, float]) -> dict[str, int]:
+    """Outcomes given mildest first, as numbers that add up to 100 people, gravest first."""
+    labels, sizes = list(shares)[::-1], np.array(list(shares.values()))[::-1]
+    # Rounding the running total keeps the affected people equal to the displayed risk.
+    counts = np.diff(np.rint(100 * sizes.cumsum()), prepend=0).astype(int)
+    return dict(zip(labels, counts.tolist(), strict=True))
+
+
 def people_html(shares: Mapping[str, float]) -> str:
     """100 people, coloured by two or three outcomes given mildest first."""
-    labels, sizes = list(shares)[::-1], np.array(list(shares.values()))[::-1]
-    # Rounding the running total keeps the coloured people equal to the displayed risk.
-    counts = np.diff(np.rint(100 * sizes.cumsum()), prepend=0).astype(int)
+    people = whole_people(shares)
+    labels, counts = list(people), people.values()
     colours = (palette.GRAVE, palette.EVENT, _UNAFFECTED)[-len(labels) :]
     icons = "".join(
         f'<span style="color:{colour}">{"<i></i>" * count}</span>'
         for colour, count in zip(colours, counts, strict=True)
     )
-    shown = [{0: "<1", 100: ">99"}.get(count, str(count)) for count in counts]
+    shown = [out_of_100(count / 100) for count in counts]
     key = "".join(
         f'<li><i style="background:{colour}"></i><b>{escape(count)}</b> {escape(label)}</li>'
         for colour, count, label in zip(colours, shown, labels, strict=True)

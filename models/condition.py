@@ -65,6 +65,26 @@ class Criterion:
 
 
 @dataclass(frozen=True)
+class Contradiction:
+    """Answers that cannot all be true of one patient, who therefore gets no risk."""
+
+    field: str
+    """The answer that the message is about."""
+    holds: Callable[[pd.DataFrame], np.ndarray | pd.Series]
+    """Marks the rows at fault. A blank contradicts nothing."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class OtherEstimates:
+    """Risks from other sources that stand beside a result, with why they differ from it."""
+
+    title: str
+    risks: Mapping[str, float]
+    reason: str
+
+
+@dataclass(frozen=True)
 class Outcome:
     """What `risk` is the probability of, and how a user's table records it."""
 
@@ -145,14 +165,21 @@ class Condition:
     screening: tuple[Field, ...] = ()
     """Fields asked only to establish eligibility."""
     eligibility: tuple[Criterion, ...] = ()
+    contradictions: tuple[Contradiction, ...] = ()
     examples: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """Teaching cases by title, each as the text of a table's row."""
     derive: Callable[[pd.DataFrame, Numbering], pd.DataFrame] = _nothing_derived
     """Columns worked out from parsed values. Text in a `problem` column bars that row's risk."""
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    """The derived column that the built-in model reads in place of each blank field."""
     findings: Mapping[str, str] = field(default_factory=dict)
     """The derived text columns that are reported with a result, with their labels."""
     conclude: Callable[[RiskModel, pd.DataFrame], pd.DataFrame] | None = None
     """Text columns that a scored table gains from the model, such as a verdict."""
+    conclusions: Mapping[str, str] = field(default_factory=dict)
+    """Those of its columns that a calculator shows, with their labels."""
+    other_estimates: Callable[[pd.DataFrame], OtherEstimates] | None = None
+    """What stands beside the built-in model's result, given one patient's values."""
     shares: Mapping[str, str] = field(default_factory=dict)
     """Predicted columns that sum to one, mildest first, with their labels."""
     case_mix: Mapping[str, str] = field(default_factory=dict)

@@ -1,6 +1,6 @@
 """From text to risks: the one path behind the calculators, the cohort page and `score`."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from data.columns import match_columns
+from data.fields import Field, Kind
 from data.tables import Table
 from data.values import parse_answers, parse_table
 from models.condition import Condition, Explanation, Numbering, RiskModel
@@ -62,6 +63,8 @@ class Patient:
     """Causes by field name; the name is "" where no one field is at fault."""
     prediction: Mapping[str, float]
     explanation: Explanation | None
+    assumed: tuple[str, ...] = ()
+    """Blank fields that the model took from others. `values` holds what it took them to be."""
 
     @cached_property
     def row(self) -> dict[str, Any]:
@@ -133,10 +136,27 @@ def score_patient(
     )
     values, barred = _interpret(condition, pd.DataFrame([parsed]), numbering)
     unread = bool(missing or problems)
-    problems |= {name: cause for _, name, cause in barred if name or not unread}
+    # The first cause found for a field is the most basic.
+    problems |= {name: cause for _, name, cause in reversed(barred) if name or not unread}
     if missing or problems:
         return Patient(values, missing, problems, {}, None)
-    return Patient(values, (), {}, model.predict(values).iloc[0].to_dict(), model.explain(values))
+    assumed = {
+        name: values[column]
+        for name, column in getattr(model, "stand_ins", {}).items()
+        if pd.isna(parsed[name]) and values[column].notna().all()
+    }
+    values = values.assign(**assumed)
+    prediction = model.predict(values).iloc[0].to_dict()
+    return Patient(values, (), {}, prediction, model.explain(values), tuple(assumed))
+
+
+def not_counted(condition: Condition, model: RiskModel, given: Container[str]) -> list[Field]:
+    """The findings among those `given` that do not move this model's risk."""
+    return [
+        field
+        for field in condition.fields
+        if field.name in given and field.name not in model.inputs and field.kind is not Kind.TEXT
+    ]
 
 
 def _interpret(
@@ -157,6 +177,9 @@ def _interpret(
         barred += [
             (row, criterion.field, criterion.reason) for row in np.flatnonzero(outside).tolist()
         ]
+    for rule in condition.contradictions:
+        at_fault = np.flatnonzero(rule.holds(values)).tolist()
+        barred += [(row, rule.field, rule.reason) for row in at_fault]
     return values, barred
 
 

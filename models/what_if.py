@@ -19,11 +19,17 @@ def vary(
     elif field.kind is Kind.INTEGER and field.maximum - field.minimum <= _POINTS:
         grid = np.arange(field.minimum, field.maximum + 1, dtype=float)
     else:
+        allowed = _eligible(condition, field, np.linspace(field.minimum, field.maximum, 2001))
         own = patient[field.name].dropna()
-        grid = np.union1d(np.linspace(field.minimum, field.maximum, _POINTS), own)
-    for criterion in condition.eligibility:
-        if criterion.field == field.name:
-            grid = grid[criterion.accepts(grid)]
+        grid = np.union1d(np.linspace(allowed[0], allowed[-1], _POINTS), own)
+    grid = _eligible(condition, field, grid)
     rows = patient.take(np.zeros(len(grid), dtype=int)).reset_index(drop=True)
     rows[field.name] = grid
     return model.predict(rows)[RISKS].assign(value=grid)
+
+
+def _eligible(condition: Condition, field: Field, grid: np.ndarray) -> np.ndarray:
+    for criterion in condition.eligibility:
+        if criterion.field == field.name:
+            grid = grid[criterion.accepts(grid)]
+    return grid

@@ -5,7 +5,7 @@ from components.studies.paper_models import paper_models
 from components.studies.sections import section, tables_section
 from models.ssc.condition import CONDITION
 
-MODELS = "The paper's Models 1 and 2 next to ours"
+MODELS = "The skin score in the paper's models and in ours"
 
 calculator_page(CONDITION, lambda patient: section(MODELS, lambda: paper_models(patient)))
 tables_section(

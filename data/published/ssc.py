@@ -16,6 +16,7 @@ CLASS_III_OR_MORE = (Count(54, 430), Count(24, 94))
 
 # Mean and standard deviation.
 AGE_AT_ONSET = ((48.1, 11.4), (57.2, 11.5))
+AGE_AT_ONSET_IN_ALL = (49.7, 11.9)
 LATEST_AGE = ((59.3, 10.5), (59.7, 11.3))
 
 FEMALE = (Count(300, 433), Count(43, 95))

@@ -60,6 +60,7 @@ def checks() -> list[Summary]:
             confounders,
             ratios[name],
             among=among,
+            converted=ratios[name] not in figures.adjusted_ratios(study).values(),
         )
         for name, (label, study, among) in effects.items()
     ]

@@ -33,3 +33,12 @@ def interpret_assays(values: pd.DataFrame, numbering: Numbering = None) -> pd.Da
         {"severity_class": first_true(classes), "assay_discrepancy": first_true(discrepancies)},
         index=values.index,
     )
+
+
+def contradicts_severity(values: pd.DataFrame) -> np.ndarray:
+    """Whether no assay that was given lies in the stated class. Either may have set the class."""
+    names = ("severity", "fviii_one_stage", "fviii_chromogenic")
+    severity, *levels = (values[name].to_numpy(dtype=float) for name in names)
+    too_low = (severity == 0) & (np.fmax(*levels) <= MODERATE_UP_TO)
+    too_high = (severity == 1) & (np.fmin(*levels) > MODERATE_UP_TO)
+    return too_low | too_high

@@ -1,7 +1,12 @@
 """The declaration of the joint-damage calculator."""
 
-from models.condition import Condition, Criterion, Evidence, Outcome
-from models.joint_damage.assays import MILD_UP_TO, SEVERE_BELOW, interpret_assays
+from models.condition import Condition, Contradiction, Criterion, Evidence, Outcome
+from models.joint_damage.assays import (
+    MILD_UP_TO,
+    SEVERE_BELOW,
+    contradicts_severity,
+    interpret_assays,
+)
 from models.joint_damage.fields import FIELDS, OUTCOME_FIELD, SCREENING_FIELDS
 from models.published.declare import deferred, excludes
 
@@ -51,6 +56,13 @@ CONDITION = Condition(
         excludes("anticoagulant", "the study excluded anyone who had taken an anticoagulant"),
         excludes("antiplatelet", "the study excluded anyone who had taken an antiplatelet drug"),
         excludes("experimental_study", "the study excluded anyone in an experimental study"),
+    ),
+    contradictions=(
+        Contradiction(
+            "severity",
+            contradicts_severity,
+            "it does not agree with the FVIII level: moderate is 1 to 5 IU/dL, and mild above 5",
+        ),
     ),
     outcome=Outcome(OUTCOME_FIELD, "Joint damage on ultrasound", opposite="No damage"),
     sentence=(

@@ -35,6 +35,8 @@ class Axis:
     knots: np.ndarray
     continuous: bool
     """Whether values fall between the knots, and are interpolated."""
+    stand_in: str = ""
+    """A derived column that is read where the field is blank."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,11 @@ class GridModel:
     def inputs(self) -> tuple[str, ...]:
         """Names of the fields that move the risk."""
         return tuple(axis.field for axis in self.axes)
+
+    @property
+    def stand_ins(self) -> dict[str, str]:
+        """The derived column that is read in place of each blank field that has one."""
+        return {axis.field: axis.stand_in for axis in self.axes if axis.stand_in}
 
     @property
     def average(self) -> float:
@@ -114,7 +121,7 @@ class GridModel:
 
     def _has_sound_axes(self) -> bool:
         labels = [axis.label for axis in self.axes]
-        texts = [*self.inputs, *labels, *asdict(self.evidence).values()]
+        texts = [*self.inputs, *labels, *self.stand_ins.values(), *asdict(self.evidence).values()]
         return (
             0 < len(self.axes) <= MAX_INPUTS
             and all(isinstance(text, str) for text in texts)
@@ -179,6 +186,8 @@ class GridModel:
         corners = [(np.zeros(len(values), dtype=np.intp), np.ones(len(values)))]
         for axis, size in zip(self.axes, self._shape, strict=True):
             given = values[axis.field].to_numpy(dtype=float)
+            if axis.stand_in in values:
+                given = np.where(np.isnan(given), values[axis.stand_in], given)
             place = np.nan_to_num(np.interp(given, axis.knots, np.arange(1, size)))
             below = place.astype(np.intp)
             steps = [(below, np.ones(1))]
@@ -212,15 +221,16 @@ class GridModel:
         return members.astype(float), (2 * members - 1) * np.take(orders, others) / factorial(count)
 
 
-def load_model(name: str) -> GridModel:
-    """A condition's built-in model."""
-    condition, arrays = get_condition(name), store.read_arrays(name, MODEL_FILE)
+def load_model(name: str, target: str = "") -> GridModel:
+    """A condition's built-in model, or the grid over its inputs that another target built."""
+    condition, arrays = get_condition(name), store.read_arrays(target or name, MODEL_FILE)
     axes = [
         {
             "field": field,
             "label": condition.input(field).label,
             "knots": arrays[field],
             "continuous": continuous,
+            "stand_in": condition.stand_ins.get(field, ""),
         }
         for field, continuous in zip(
             arrays["fields"].tolist(), arrays["continuous"].tolist(), strict=True

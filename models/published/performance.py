@@ -86,15 +86,17 @@ def reported_column(results: Mapping[str, Result]) -> dict[str, str]:
 
 def _comparison(rows: list[list[str | float]], patients: int) -> Panel:
     gap = "Gap, in standard errors"
-    table = pd.DataFrame(rows, columns=["Figure", "Source", "Published", "Simulated", gap])
+    columns = ["Figure", "Source", "Published", "Converted by us", "Simulated", gap]
+    table = pd.DataFrame(rows, columns=columns)
     close = (table[gap].abs() <= 2).sum()
     table[gap] = [f"{size:+z.1f}".replace("-", "−") for size in table[gap]]
     return Panel(
         "Published against simulated",
-        f"Each published figure beside that of {patients:,} simulated patients: {close} of "
+        f"Each study's figure beside that of {patients:,} simulated patients: {close} of "
         f"{len(table)} are within two of their own study's standard errors, and chance alone "
         "would put about one in 20 outside. Many were used in the fit, so agreement shows a "
         "faithful simulation, not an accurate model. A share from another snapshot or cohort is "
-        "compared at that cohort's own overall level.",
+        "compared at that cohort's own overall level. A converted figure is one that we pooled or "
+        "worked out from a study's others; the study does not print it.",
         table,
     )

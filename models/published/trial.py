@@ -51,12 +51,13 @@ def write_trial(
 
 def compare(
     checks: Sequence[Summary], patients: pd.DataFrame
-) -> list[tuple[str, str, str, str, float]]:
-    """Each figure's name and source, its published and simulated values, and their gap."""
+) -> list[tuple[str, str, str, str, str, float]]:
+    """Each figure's name and source, its value (published or converted), ours, and the gap."""
     cohort = Cohort({name: patients[name].to_numpy() for name in patients}, np.ones(len(patients)))
     rows = []
     for check in checks:
         published, simulated, gap = check.compare(cohort)
-        texts = (format(value, check.form).replace("-", "−") for value in (published, simulated))
-        rows.append((check.label, check.study.name, next(texts), next(texts), round(gap, 2)))
+        theirs, ours = (format(one, check.form).replace("-", "−") for one in (published, simulated))
+        figures = ("–", theirs) if check.converted else (theirs, "–")
+        rows.append((check.label, check.study.name, *figures, ours, round(gap, 2)))
     return rows

@@ -49,6 +49,8 @@ class Blueprint:
     summaries: Sequence[Summary]
     level: float
     """The share of the study with the outcome."""
+    one_registry: bool = True
+    """Whether the summaries describe the same patients, and so err together."""
 
     def at(self, values: np.ndarray) -> Population:
         """The population with these values of the parameters."""
@@ -76,7 +78,8 @@ def fit(blueprint: Blueprint) -> tuple[np.ndarray, np.ndarray]:
 
     identity, count = np.eye(len(residuals(start))), len(blueprint.summaries)
     rough, correlation = solve(identity, start), identity.copy()
-    correlation[:count, :count] = _gap_correlation(blueprint, blueprint.at(rough).cohort())
+    if blueprint.one_registry:
+        correlation[:count, :count] = _gap_correlation(blueprint, blueprint.at(rough).cohort())
     weights = np.linalg.inv(np.linalg.cholesky(_TRUST * correlation + (1 - _TRUST) * identity))
     values = solve(weights, rough)
     influence = np.linalg.pinv(weights @ approx_fprime(values, residuals, 1e-5)) @ weights

@@ -10,6 +10,9 @@ from scipy.special import ndtri, xlogy
 from data.published.figures import Count, Quartiles, Ratio, Study
 from models.evaluation.logistic import fit_logistic
 
+# Fisher scoring from the logistic fit has converged well before this.
+_SCORING_STEPS = 12
+
 Selection = Mapping[str, float | tuple[float, float]]
 """By column: one value, or a range that includes its start and not its end."""
 
@@ -66,6 +69,8 @@ class Summary:
     label: str
     study: Study
     among: Selection = field(default_factory=dict, kw_only=True)
+    converted: bool = field(default=False, kw_only=True)
+    """Whether we worked the figure out from others, so that the study does not print it."""
     form: ClassVar[str] = ".2f"
 
     def compare(self, cohort: Cohort) -> tuple[float, float, float]:
@@ -171,6 +176,7 @@ class RankTest(Summary):
     count: Count
     p_value: float
     direction: float
+    converted: bool = field(default=True, kw_only=True)
 
     def _compare(self, cohort: Cohort) -> tuple[float, float, float]:
         others, cases = cohort.distributions_by(self.outcome, self.column)
@@ -202,16 +208,42 @@ class Specificity(Summary):
 
 @dataclass(frozen=True)
 class AdjustedRatio(Summary):
-    """The odds ratio per unit of `column`, by logistic regression with the other columns."""
+    """The odds ratio for `units` of `column`, by logistic regression with the other columns."""
 
     event: Selection
     column: str
     adjusted_for: tuple[str, ...]
     ratio: Ratio
+    units: float = 1
+    indicators: Mapping[str, Selection] = field(default_factory=dict, kw_only=True)
+    """Further columns by name, each 1 for the patients in its selection."""
 
     def _compare(self, cohort: Cohort) -> tuple[float, float, float]:
+        everyone = replace(cohort, weight=np.ones(len(cohort.weight)))
+        columns = {**cohort.columns} | {
+            name: everyone.among(selection).weight for name, selection in self.indicators.items()
+        }
         names = dict.fromkeys((self.column, *self.adjusted_for))
-        design = np.column_stack([*(cohort.columns[n] for n in names), np.ones(len(cohort.weight))])
-        slope = fit_logistic(design, cohort.among(self.event).weight, cohort.weight)[0]
+        design = np.column_stack([*(columns[name] for name in names), everyone.weight])
+        rows, events = cohort.weight > 0, cohort.among(self.event).weight
+        slope = self.units * self._regress(design[rows], events[rows], cohort.weight[rows])[0]
         gap = (slope - np.log(self.ratio.value)) / self.ratio.log_error
         return self.ratio.value, np.exp(slope), gap
+
+    def _regress(self, design: np.ndarray, events: np.ndarray, patients: np.ndarray) -> np.ndarray:
+        return fit_logistic(design, events, patients)
+
+
+@dataclass(frozen=True)
+class HazardRatio(AdjustedRatio):
+    """The hazard ratio over one period, which a complementary log-log regression estimates."""
+
+    def _regress(self, design: np.ndarray, events: np.ndarray, patients: np.ndarray) -> np.ndarray:
+        coefficients = fit_logistic(design, events, patients)
+        for _ in range(_SCORING_STEPS):
+            hazard = np.exp(design @ coefficients)
+            risk = -np.expm1(-hazard)
+            score = design.T @ ((events - patients * risk) * hazard / risk)
+            information = design.T * (patients * hazard**2 * (1 - risk) / risk) @ design
+            coefficients += np.linalg.solve(information, score)
+        return coefficients

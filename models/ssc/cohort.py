@@ -1,33 +1,20 @@
-"""Simulated patients like the sclerosis registry's."""
+"""Simulated patients at the onset of systemic sclerosis, drawn from the built-in model."""
 
 import pandas as pd
 
-from data.published import ssc as figures
-from models.simulation.draw import Trait, draw_cohort, normal, yes_with
-
-# Assumed, within each outcome: the paper gives no figure on how its findings go together.
-ASSUMED_LINKS = {
-    "subset": ("mrss", 0.5),
-    "tendon_friction_rub": ("mrss", 0.3),
-    "renal_crisis": ("mrss", 0.3),
-    "oesophageal_involvement": ("mrss", 0.2),
-    "intestinal_involvement": ("oesophageal_involvement", 0.3),
-    "pulmonary_fibrosis": ("who_fc", 0.4),
-    "pah": ("who_fc", 0.4),
-    "cardiac_involvement": ("who_fc", 0.3),
-    "anaemia": ("who_fc", 0.2),
-}
-
-TRAITS = (
-    Trait("sex", [yes_with(1 - count.share) for count in figures.FEMALE], "died_5y"),
-    Trait("age_at_onset", [normal(*group, 18, 90) for group in figures.AGE_AT_ONSET], "died_5y"),
-    *(
-        Trait(name, [yes_with(count.share) for count in figures.FINDINGS[name]], "died_5y", *link)
-        for name, link in ASSUMED_LINKS.items()
-    ),
-)
+from models.simulation.draw import draw_cohort
+from models.ssc.blueprint import BLUEPRINT
+from models.ssc.fields import ADULT, HIGHEST_LIMITED_SCORE, HIGHEST_SCORE
+from models.ssc.registry.cohort import TRAITS
 
 
 def simulate(count: int, seed: int) -> pd.DataFrame:
     """Parsed values of every predictor and of `died_5y`."""
-    return draw_cohort("ssc", "died_5y", TRAITS, count, seed).round()
+    unmodelled = [trait for trait in TRAITS if trait.name not in BLUEPRINT.parameters]
+    patients = draw_cohort("ssc", "died_5y", unmodelled, count, seed).round()
+    highest = patients["subset"].map({0: HIGHEST_LIMITED_SCORE, 1: HIGHEST_SCORE})
+    return patients.assign(
+        mrss=patients["mrss"].clip(0, highest) + 0.0,
+        age_at_onset=patients["age_at_onset"].clip(ADULT),
+        years_since_onset=0.0,
+    )

@@ -3,12 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from models.condition import Condition, Criterion, Evidence, Outcome
+from models.condition import Condition, Contradiction, Criterion, Evidence, Outcome
 from models.published.declare import deferred
-from models.ssc.fields import FIELDS, FOLLOW_UP, OUTCOME_FIELD, SCREENING_FIELDS
+from models.ssc import timing
+from models.ssc.fields import (
+    ADULT,
+    FIELDS,
+    FOLLOW_UP,
+    HIGHEST_LIMITED_SCORE,
+    HORIZON,
+    OUTCOME_FIELD,
+    SCREENING_FIELDS,
+)
 
-HORIZON = 5
-ADULT = 18
+_NO_ORGANS = dict.fromkeys(
+    ("pulmonary_fibrosis", "pah", "cardiac_involvement", "renal_crisis"), "no"
+)
 _ADULTS_ONLY = "the study included no one under 18"
 
 
@@ -23,14 +33,15 @@ CONDITION = Condition(
     title="Early death in systemic sclerosis",
     short_title="Systemic sclerosis",
     icon="pulmonology",
-    question="Of registry patients with these findings, how many died within five years of onset?",
+    question="How likely is death within five years of onset, given these findings?",
     audience="Adults with systemic sclerosis, less than five years from its onset.",
     citation="Foocharoen et al., Scientific Reports 2022, doi:10.1038/s41598-022-22161-9",
     evidence=Evidence(
         "published",
-        "Estimated from published summaries of 524 patients",
-        "The study released no patient data. The model is estimated from the counts and "
-        "quartiles of one Thai registry. It has not been tested on real patients.",
+        "Estimated from published summaries of several cohorts",
+        "No study released patient data. The model is estimated from one Thai registry's counts "
+        "and from the hazard ratios of larger cohorts and meta-analyses. It has not been tested "
+        "on real patients.",
     ),
     fields=FIELDS,
     screening=SCREENING_FIELDS,
@@ -47,6 +58,19 @@ CONDITION = Condition(
             "the outcome is death within five years of onset, and this patient is past that",
         ),
     ),
+    contradictions=(
+        *timing.CONTRADICTIONS,
+        Contradiction(
+            "subset",
+            lambda values: (values["subset"] == 0) & (values["mrss"] > HIGHEST_LIMITED_SCORE),
+            f"limited disease cannot reach a skin score above {HIGHEST_LIMITED_SCORE}",
+        ),
+    ),
+    derive=timing.imply_onset,
+    stand_ins=timing.STAND_INS,
+    conclude=timing.risk_period,
+    conclusions={"risk_period": "Period covered"},
+    other_estimates=deferred("models.ssc.registry.estimates", "paper_estimates"),
     outcome=Outcome(
         OUTCOME_FIELD,
         "Death within five years of onset",
@@ -56,38 +80,23 @@ CONDITION = Condition(
         unsettled_reason="alive with under five years of follow-up, or dead with over five",
     ),
     sentence=(
-        "In the registry, of 100 patients with these findings, about {count} had died within "
-        "five years of onset."
+        "Of 100 patients with these findings, about {count} would die before five years from onset."
     ),
     caveats=(
-        "This is what one Thai centre saw, where 71% had diffuse disease. It is not a forecast.",
-        "Survivors were probably scored late, after their skin had softened. That would "
-        "overstate the risk of an early patient with a high score.",
+        "The cohorts were reported between 1999 and 2022, and disagree. The interval allows for "
+        "that, but not for newer treatment.",
     ),
     examples={
-        "Little skin thickening, no limit on activity": {
-            "age": "44",
-            "years_since_onset": "3",
-            "mrss": "2",
-            "who_fc": "I",
-        },
-        "Moderate skin thickening, breathless on stairs": {
-            "age": "52",
-            "years_since_onset": "2",
-            "mrss": "14",
-            "who_fc": "II",
-        },
-        "Extensive skin thickening, marked limit on activity": {
-            "age": "61",
-            "years_since_onset": "1",
-            "mrss": "30",
-            "who_fc": "III-IV",
-        },
-        "Skin score only, functional class unknown": {
-            "age": "48",
-            "years_since_onset": "2",
-            "mrss": "9",
-        },
+        "44-year-old woman with limited disease and no organ involvement": _NO_ORGANS
+        | {"age": "44", "years_since_onset": "1", "mrss": "4", "who_fc": "I"}
+        | {"sex": "female", "subset": "limited"},
+        "52-year-old woman with diffuse disease and lung fibrosis": _NO_ORGANS
+        | {"age": "52", "years_since_onset": "2", "mrss": "22", "who_fc": "II"}
+        | {"sex": "female", "subset": "diffuse", "pulmonary_fibrosis": "yes"},
+        "68-year-old man with soft skin and pulmonary hypertension": _NO_ORGANS
+        | {"age": "68", "years_since_onset": "1", "mrss": "3", "who_fc": "III-IV"}
+        | {"sex": "male", "subset": "limited", "pah": "yes"},
+        "48-year-old, skin score only": {"age": "48", "mrss": "9"},
     },
     case_mix={
         "mrss": "Median 2 (quartiles 0 to 8)",

@@ -3,9 +3,16 @@
 from data.fields import Field, Kind, Level
 from models.published.declare import SCREENING, age_field, sex_field, yes_no, yes_no_levels
 
+HORIZON = 5
+ADULT = 18
+HIGHEST_SCORE = 51
+# Limited disease spares the trunk, upper arms and thighs, which leaves 11 sites.
+HIGHEST_LIMITED_SCORE = 33
+
 FINDINGS = "Findings"
 HISTORY = "History"
 ORGANS = "Organ involvement"
+OTHER = "Other findings"
 
 SKIN_SITES = (
     *("Face", "Anterior chest", "Abdomen"),
@@ -52,7 +59,7 @@ FIELDS = (
         Kind.INTEGER,
         "points",
         0,
-        51,
+        HIGHEST_SCORE,
         aliases=(
             *("modified rodnan skin score", "rodnan skin score", "rodnan score", "rodnan"),
             *("skin score", "mrss score", "mrss total", "total mrss"),
@@ -89,6 +96,21 @@ FIELDS = (
         group=HISTORY,
     ),
     Field(
+        "years_since_onset",
+        "Time since onset",
+        Kind.NUMBER,
+        "years",
+        0,
+        90,
+        aliases=("disease duration", "years from onset", "since onset"),
+        help=(
+            "From the first symptom other than Raynaud's phenomenon to the day of the skin "
+            "score. It must be under five years. The risk covers the time that remains to five."
+            " Left blank, it covers all five."
+        ),
+        group=HISTORY,
+    ),
+    Field(
         "subset",
         "Skin subset",
         Kind.CHOICE,
@@ -99,13 +121,6 @@ FIELDS = (
         aliases=("ssc subset", "cutaneous subset", "subtype", "ssc subtype", "ssc type"),
         help="Diffuse disease involves the trunk or the limbs above the elbows and knees.",
         group=HISTORY,
-    ),
-    yes_no(
-        "tendon_friction_rub",
-        "Tendon friction rub",
-        "Found on examination.",
-        ORGANS,
-        *("tfr", "tendon friction rubs", "friction rub"),
     ),
     yes_no(
         "pulmonary_fibrosis",
@@ -135,44 +150,41 @@ FIELDS = (
         *("scleroderma renal crisis", "src"),
     ),
     yes_no(
+        "tendon_friction_rub",
+        "Tendon friction rub",
+        "Found on examination.",
+        OTHER,
+        *("tfr", "tendon friction rubs", "friction rub"),
+    ),
+    yes_no(
         "oesophageal_involvement",
         "Oesophageal involvement",
         "Dysphagia, heartburn or reflux.",
-        ORGANS,
+        OTHER,
         *("esophageal involvement", "oesophageal", "esophageal"),
     ),
     yes_no(
         "intestinal_involvement",
         "Intestinal involvement",
         "Diarrhoea, bloating, malabsorption, constipation, ileus or pseudo-obstruction.",
-        ORGANS,
+        OTHER,
         "intestinal",
     ),
     yes_no(
         "anaemia",
         "Anaemia",
         "Haemoglobin below 12 g/dL in women or 13 g/dL in men.",
-        ORGANS,
+        OTHER,
         "anemia",
     ),
 )
 
-# Age is no predictor: beside age at onset, a registry's latest age gives away who survived.
+# Age only stands in for a blank age at onset: a registry's latest age gives away who survived.
 SCREENING_FIELDS = (
-    age_field("The study included adults only.", SCREENING, required=False),
-    Field(
-        "years_since_onset",
-        "Time since onset",
-        Kind.NUMBER,
-        "years",
-        0,
-        90,
-        aliases=("disease duration", "years from onset", "since onset"),
-        help=(
-            "From the first symptom other than Raynaud's phenomenon to the day of the skin "
-            "score. It must be under five years."
-        ),
-        group=SCREENING,
+    age_field(
+        "On the day of the skin score. It gives the age at onset where that is blank.",
+        SCREENING,
+        required=False,
     ),
 )
 

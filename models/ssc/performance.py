@@ -10,29 +10,34 @@ from models.ssc import evidence
 
 _CARD = {
     "Data and participants": (
-        "Published summaries of 528 adults at one scleroderma clinic in Khon Kaen, Thailand, in "
-        "2013–20, of whom 524 had both predictors. Of 839 in the registry, 181 were lost after "
-        "one visit and 130 were under five years from onset; both groups were left out."
+        "Published figures only. The case mix is that of 528 adults at one scleroderma clinic in "
+        "Khon Kaen, Thailand, in 2013–20. The effects are fitted to that registry's counts, to "
+        "multivariable models of 5,860 and 1,645 patients, and to meta-analyses of 5 to 23 "
+        "cohorts. The overall level is pooled from five sources."
     ),
     "Outcome": (
-        "Death within five years of the first symptom other than Raynaud's phenomenon: 95 of 528."
+        "Death within five years of the first symptom other than Raynaud's phenomenon, for a "
+        "patient alive at the given time since onset."
     ),
-    "Predictors": "The modified Rodnan skin score and WHO functional class, III and IV pooled.",
+    "Predictors": (
+        "Age at onset, sex, skin subset, the modified Rodnan skin score, WHO functional class "
+        "(III and IV pooled), pulmonary fibrosis, pulmonary arterial hypertension, cardiac "
+        "involvement, renal crisis, and the time since onset."
+    ),
     "Model": (
-        "A logistic model that never falls as either input rises, fitted so that its population "
-        "gives the paper's counts and quartiles. It is not the paper's neural network, whose "
-        "weights were not released."
+        "A logistic model in which no finding protects, fitted so that its population gives each "
+        "study's ratios. The hazard is constant over the five years. It is not the paper's neural "
+        "network, whose weights were not released."
     ),
     "Fairness": (
-        "All patients came from one Thai clinic, and 71% had diffuse disease, against 17–37% in "
-        "the white populations that the paper cites. Men and those older at onset died more "
-        "often; the model uses neither, so it probably understates their risk."
+        "A blank is averaged over the Thai registry's case mix, where 71% had diffuse disease, "
+        "against 17–37% in the white populations that the paper cites. Ancestry is no input, "
+        "though mortality was higher in patients of African origin in five pooled cohorts."
     ),
     "Limitations": (
-        "The paper does not say at which visit the skin was scored. Survivors were probably "
-        "scored late, which would overstate the risk of an early patient with a high score. The "
-        "result describes the registry: it is no forecast, and takes no account of the time that "
-        "a patient has already lived since onset."
+        "The studies define their findings differently and followed patients for different "
+        "times. How the findings go together is assumed. Autoantibodies and lung function, which "
+        "predict death in other cohorts, are not inputs."
     ),
 }
 

@@ -12,13 +12,16 @@ from data.tables import read_table
 from models.outcomes import read_outcomes, table_fields
 from models.registry import get_condition
 from models.scoring import score_patient, score_table
-from models.ssc.paper_models import load_paper_models
+from models.ssc.registry.cohort import simulate as simulate_registry
+from models.ssc.registry.paper_models import load_paper_models
 
 NAN = np.nan
 DRUGS = ("steroids", "thiopurine", "anti_tnf", "anti_integrin", "il12_23", "jak_inhibitor")
 TYPICAL = {
     "joint-damage": {"age": 40, "target_joint": 0, "time_to_peak": 1.5, "velocity_index": 25},
-    "ssc": {"mrss": 10, "who_fc": 1},
+    "ssc": {"mrss": 10, "who_fc": 1, "subset": 1, "age_at_onset": 50, "years_since_onset": 0}
+    | dict.fromkeys(("sex", "pulmonary_fibrosis", "pah"), 0)
+    | dict.fromkeys(("cardiac_involvement", "renal_crisis"), 0),
     "ibd-covid": {"age": 40, "comorbidities": 0, "activity": 0} | dict.fromkeys(DRUGS, 0),
 }
 
@@ -45,9 +48,7 @@ def width(results):
     return (logit(results["risk_high"]) - logit(results["risk_low"])).to_numpy()
 
 
-@pytest.mark.parametrize(
-    ("name", "share"), [("joint-damage", 35 / 84), ("ssc", 95 / 528), ("ibd-covid", 633 / 2709)]
-)
+@pytest.mark.parametrize(("name", "share"), [("joint-damage", 35 / 84), ("ibd-covid", 633 / 2709)])
 def test_the_average_is_the_studys(name, share):
     assert get_condition(name).load_model().average == pytest.approx(share, abs=1e-6)
 
@@ -65,7 +66,8 @@ def test_only_inputs_with_a_published_effect_move_the_risk(name):
 def test_a_blank_lies_between_its_answers_and_widens_the_interval(name):
     condition = get_condition(name)
     for field in condition.fields:
-        if field.name in TYPICAL[name] and not field.required:
+        averaged = not field.required and field.name != "years_since_onset"
+        if field.name in TYPICAL[name] and averaged:
             ends = (0, len(field.choices) - 1) if field.choices else (field.minimum, field.maximum)
             results = predict(name, **{field.name: (NAN, TYPICAL[name][field.name], *ends)})
             assert results["risk"][2:].min() < results["risk"][0] < results["risk"][2:].max()
@@ -102,10 +104,17 @@ def test_every_teaching_example_has_a_result(name):
         ("ssc", "mrss,who_fc\n5,0", "not one of"),
         ("ssc", "mrss,age\n5,17", "under 18"),
         ("ssc", "mrss,Disease duration (years)\n5,5", "past that"),
+        ("ssc", "mrss,age,age_at_onset\n30,60,75", "later than the patient's age"),
+        ("ssc", "mrss,age,age_at_onset\n30,60,35", "over five years ago"),
+        ("ssc", "mrss,age,age_at_onset,years_since_onset\n9,60,59,4", "does not agree"),
+        ("ssc", "mrss,subset\n34,limited", "cannot reach"),
+        ("joint-damage", "age,severity,fviii_one_stage\n30,mild,4", "does not agree"),
+        ("joint-damage", "age,severity,fviii_chromogenic\n30,mild,5", "does not agree"),
+        ("joint-damage", "age,severity,FVIII,FVIII-CHR\n30,moderate,12,6", "does not agree"),
         ("ibd-covid", "age,covid_confirmed\n40,no", "tested positive"),
     ],
 )
-def test_there_is_no_risk_outside_the_group_or_in_the_wrong_units(name, text, cause):
+def test_there_is_no_risk_outside_the_group_or_for_wrong_units_or_contradictions(name, text, cause):
     (row,) = score(name, text).itertuples()
     assert np.isnan(row.risk)
     assert cause in row.problem
@@ -181,7 +190,7 @@ def test_the_papers_models_split_the_class_where_it_does():
     assert (first[0] < first[1]).all()
     assert (second[0] == second[1]).all()
     assert (second[1] < second[2]).all()
-    patients = get_condition("ssc").example_rows(20_000, 9).astype(int)
+    patients = simulate_registry(20_000, 9).astype(int)
     for table in (first, second):
         assert table[patients["who_fc"], patients["mrss"]].mean() == pytest.approx(0.18, abs=0.01)
 

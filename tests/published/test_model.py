@@ -78,7 +78,7 @@ def test_explanations_equal_those_of_the_shap_library(name):
 
     # With every coalition listed, Kernel SHAP is exact. An absent input is a blank one.
     explainer = shap.KernelExplainer(risk, np.full((1, len(model.inputs)), NAN))
-    expected = explainer.shap_values(rows.to_numpy(), nsamples=600, l1_reg=False, silent=True)
+    expected = explainer.shap_values(rows.to_numpy(), nsamples=1100, l1_reg=False, silent=True)
     explanation = model.explain(rows)
     assert explanation.baseline == pytest.approx(explainer.expected_value)
     np.testing.assert_allclose(explanation.contributions, expected, atol=1e-9)

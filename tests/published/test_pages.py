@@ -31,17 +31,21 @@ def test_joint_damage_needs_only_an_age_and_refuses_minutes(open_page, bare_serv
 
 def test_the_scoring_aid_feeds_ours_and_the_papers_models(open_page, bare_server):
     page = open_page(f"{bare_server}/ssc")
-    click(page, "Models 1 and 2 next to ours")
+    click(page, "in the paper's models and in ours")
     click(page, "Score the 17 sites")
     for site in ("Face", "Left fingers"):
         page.get_by_role("radiogroup", name=site).get_by_text("3").click()
         settle(page)
     expect(page.locator(".pg-result")).to_have_count(0)
     click(page, "Score the remaining sites 0")
-    expect(page.locator(".pg-result")).to_contain_text(risk_of("ssc", mrss="6"))
-    ours = page.get_by_role("row", name="Built-in model")
-    expect(ours).to_contain_text(risk_of("ssc", mrss="6", who_fc="I"))
-    expect(page.get_by_role("row", name="Model 2")).to_contain_text("%")
+    ours, papers = page.locator(".pg-result").all()
+    expect(ours).to_contain_text(risk_of("ssc", mrss="6"))
+    expect(papers).to_contain_text("need the class")
+    expect(page.locator(".legendtext")).to_have_count(4)
+    enter(page, "Age (years)", "60")
+    enter(page, "Age at onset", "75")
+    expect(page.get_by_text("later than the patient's age")).to_be_visible()
+    expect(page.locator(".pg-result")).to_have_count(0)
 
 
 def test_ibd_shows_its_sources_only_when_asked(open_page, bare_server):

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from data.published import ssc as paper
 from data.published.figures import Count, Study
 from data.tables import Table
 from data.values import format_values
@@ -16,7 +17,9 @@ from models.registry import get_condition
 from models.scoring import read_rows
 from models.simulation.fit import Blueprint, Parameter, fit
 from models.simulation.population import Population, binary, grid_values
-from models.simulation.summaries import Cohort, Quantile, RankTest, Share
+from models.simulation.summaries import Cohort, Mean, Quantile, RankTest, Share
+from models.ssc.registry import blueprint as registry
+from models.ssc.registry.cohort import simulate as simulate_registry
 
 NAMES = ["joint-damage", "ssc", "ibd-covid"]
 
@@ -83,15 +86,41 @@ def test_simulated_figures_are_within_sampling_error_of_the_published_ones(name)
     set_aside = gaps.index[gaps.index.str.contains("set aside")]
     assert len(set_aside) == (name == "ibd-covid")
     gaps = gaps.drop(set_aside)
-    assert len(gaps) > 35
+    assert len(gaps) > 20
     assert gaps.max() < 2.6, gaps.idxmax()
     assert (gaps < 2).mean() > 0.94
 
 
+def table_2():
+    checks = list(registry.BLUEPRINT.summaries)
+    for code, size in enumerate(registry.GROUPS.values()):
+        among, onset = {"died_5y": code}, paper.AGE_AT_ONSET[code]
+        checks.append(Mean("", paper.PAPER, "age_at_onset", *onset, size, among=among))
+        checks.append(Share("", paper.PAPER, {"sex": 0}, paper.FEMALE[code], among=among))
+        checks += [
+            Share("", paper.PAPER, {name: 1}, counts[code], among=among)
+            for name, counts in paper.FINDINGS.items()
+        ]
+    return checks
+
+
+def test_the_simulated_registry_has_the_papers_table_2():
+    gaps = [abs(gap) for *_, gap in compare(table_2(), simulate_registry(100_000, 7))]
+    assert len(gaps) == 37
+    assert max(gaps) < 2
+
+
+def test_a_ratio_that_we_converted_is_not_called_published():
+    table = get_condition("ibd-covid").load_performance().panels[0].table.set_index("Figure")
+    ratios = table[table.index.str.contains("odds ratio")]
+    assert ratios["Published"].tolist() == ["–", "–", "–", "0.90", "–", "–", "–"]
+    assert ratios.loc["Integrin antagonist, adjusted odds ratio", "Converted by us"] == "2.18"
+
+
 def test_the_comparison_notices_a_cohort_with_no_signal():
-    cohort = get_condition("ssc").example_rows(20_000, 0)
+    cohort = simulate_registry(20_000, 0)
     cohort["died_5y"] = cohort["died_5y"].to_numpy()[::-1]
-    assert sum(abs(gap) > 3 for *_, gap in compare(checks_of("ssc"), cohort)) > 5
+    assert sum(abs(gap) > 3 for *_, gap in compare(table_2(), cohort)) > 5
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -7,7 +7,7 @@ import pandas as pd
 from data import store
 from data.published import ssc as figures
 from models.methods.typical import typical_seed
-from models.ssc.cohort import simulate
+from models.ssc.registry.cohort import simulate
 
 OUTCOME = "died_5y"
 PREDICTORS = ("mrss", "who_fc")

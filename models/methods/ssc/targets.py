@@ -13,8 +13,8 @@ TARGETS = (
     Target(
         _COHORT,
         f"{_HERE}.study",
-        (*cohort_code("ssc"), "models/methods/typical.py"),
-        needs=("ssc",),
+        (*cohort_code("ssc-registry"), "models/methods/typical.py"),
+        needs=("ssc-registry",),
     ),
     Target(_SPLITS, f"{_HERE}.splits", _FITTING, needs=(_COHORT,)),
     Target(

@@ -24,7 +24,7 @@ def load_paper_models() -> dict[str, np.ndarray]:
 
 def build(out: Path) -> None:
     """Train each network from several starts, since so few units often die, and keep the best."""
-    from models.ssc.cohort import simulate
+    from models.ssc.registry.cohort import simulate
 
     patients = simulate(PATIENTS, 0)
     classes, scores = (axis.ravel() for axis in np.indices((3, _TOP_SCORE + 1)))

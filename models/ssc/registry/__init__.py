@@ -1,0 +1,1 @@
+"""The paper's own registry: its two-input estimate, its simulated patients and its networks."""
