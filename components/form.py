@@ -1,5 +1,6 @@
 """A calculator's inputs, derived from its fields. Answers are text, read as a file's would be."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
@@ -20,6 +21,14 @@ def current_answers(condition: Condition) -> dict[str, str]:
     """What the form holds, by field name, whether or not each control is on screen."""
     state = st.session_state
     return {field.name: state.get(_key(condition, field)) or "" for field in condition.inputs}
+
+
+def typed_answers(condition: Condition) -> dict[str, str]:
+    """What the server has received of each text box, by the box's key as the browser spells it."""
+    keys = (_key(condition, field) for field in condition.inputs if not field.choices)
+    return {
+        re.sub(r"[^\w-]", "-", key, flags=re.ASCII): st.session_state.get(key) or "" for key in keys
+    }
 
 
 def draw_form(condition: Condition, moving: Sequence[str]) -> None:

@@ -5,8 +5,8 @@ from html import escape
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
+from components.tab import watch_tab
 from data import sources
 from data.errors import InputError
 from models.condition import Evidence
@@ -18,9 +18,10 @@ DISCLAIMER = (
 STYLES = Path(__file__).with_name("styles.css").read_text(encoding="utf-8")
 
 
-def run_page(page: StreamlitPage) -> None:
+def run_page(page: st.Page) -> None:
     """Draw a page between the shared styles and the footer."""
     st.html(f"<style>{STYLES}</style>")
+    watch_tab()
     try:
         page.run()
     except InputError as error:

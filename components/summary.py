@@ -1,12 +1,16 @@
 """The printable summary, and the line to copy into notes."""
 
 import datetime
+import json
 import re
+import secrets
 from collections.abc import Callable, Sequence
 from html import escape
+from urllib.parse import quote
 
 import streamlit as st
 
+from components.form import typed_answers
 from components.frame import DISCLAIMER, STYLES, evidence_html
 from components.result import facts_html, notes_html
 from models.condition import Condition, Evidence
@@ -20,18 +24,6 @@ main > .pg-facts { grid-template-columns: auto 1fr auto 1fr; }
 @page { margin: 15mm; }
 @media print { html { font-size: 10pt; } body { margin: 0; font-size: 1rem; max-width: none; }
   button { display: none; } }
-"""
-_COPY = """
-document.querySelector(".pg-note button").onclick = async ({ target }) => {
-  const line = target.previousElementSibling;
-  getSelection().selectAllChildren(line);
-  try {
-    await navigator.clipboard.writeText(line.textContent);
-    target.textContent = "Copied";
-  } catch {
-    target.textContent = "Selected: now copy it";
-  }
-};
 """
 
 
@@ -58,20 +50,26 @@ def summary_html(
 
 
 def take_away(condition: Condition, note: str, summary: Callable[[], str], subject: str) -> None:
-    """The note line with its copy button, and the summary's download, named after `subject`."""
+    """The note line with its copy button, and the summary's download, named after `subject`.
+
+    Neither button uses what is on screen, which may be the last patient's. `tab.js` turns each
+    click into a run of the calculator, and copies or saves what that run answers.
+    """
     name = re.sub(r"[^\w.+]+", "-", f"{condition.name} {subject}", flags=re.ASCII).strip("-")
-    # st.code has a copy button too, but makes the browser load a 1.5 MB syntax highlighter.
+    typed = typed_answers(condition)
     st.html(
-        f'<div class="pg-note"><b>Line for the notes</b><p>{escape(note)}</p>'
-        f'<button type="button" aria-live="polite">Copy</button></div><script>{_COPY}</script>',
-        unsafe_allow_javascript=True,
+        f'<div class="pg-note" data-typed="{_attribute(typed)}"><b>Line for the notes</b>'
+        f'<p>{escape(note)}</p><button type="button" aria-live="polite">Copy</button></div>'
     )
-    st.download_button(
-        "Printable summary",
-        summary,
-        file_name=f"{name}.html",
-        mime="text/html",
-        key=f"{condition.name}.summary",
-        icon=":material/print:",
-        on_click="ignore",
-    )
+    asked = st.button("Printable summary", key="pg-print", icon=":material/print:")
+    with st.container(key="pg-unseen-answer"):
+        if asked:
+            answer = {"typed": typed, "note": note, "summary": summary(), "name": f"{name}.html"}
+            st.html(
+                f'<i class="pg-answer" data-token="{secrets.token_hex(8)}" '
+                f'data-answer="{_attribute(answer)}"></i>'
+            )
+
+
+def _attribute(value: object) -> str:
+    return quote(json.dumps(value))

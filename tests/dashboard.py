@@ -26,9 +26,9 @@ def free_port():
 
 
 @contextmanager
-def serve(command=PROGNOSTICA, env=None, cwd=None, log=subprocess.DEVNULL):
+def serve(command=PROGNOSTICA, env=None, cwd=None, log=subprocess.DEVNULL, port=None):
     """Yield the address and process of a fresh server."""
-    port = free_port()
+    port = port or free_port()
     settings = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_SERVER_PORT": str(port)}
     process = subprocess.Popen(
         command, env={**os.environ, **settings, **(env or {})}, cwd=cwd, stdout=log, stderr=log

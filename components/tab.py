@@ -1,0 +1,23 @@
+"""The browser's half of a session.
+
+After a lost connection Streamlit may hand the tab a new session in silence, with some answers
+kept and others not. The script redraws the page, sees the new token, and starts afresh.
+"""
+
+import secrets
+from pathlib import Path
+
+import streamlit as st
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+
+def watch_tab() -> None:
+    """Draw the script, the session's token and the button that redraws. None is visible."""
+    token = st.session_state.setdefault("tab_token", secrets.token_hex(8))
+    with st.container(key="pg-unseen-tab"):
+        st.html(
+            f'<i class="pg-session" data-token="{token}"></i><script>{_SCRIPT}</script>',
+            unsafe_allow_javascript=True,
+        )
+        st.button("Redraw", key="pg-redraw")
