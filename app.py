@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
+from components.server.gate import Gate
+from components.server.lifespan import lifespan
 from components.viewer.routes import ROUTES
-from components.warm_up import warm_up
 
 ICON = Path(__file__).parent / "components" / "icon.svg"
 
@@ -28,4 +30,4 @@ def main() -> None:
 
 
 # A plain script would be skipped by a deep link to a fresh server, since `pages/` exists.
-app = st.App(main, routes=ROUTES, lifespan=warm_up)
+app = st.App(main, routes=ROUTES, middleware=[Middleware(Gate)], lifespan=lifespan)

@@ -88,11 +88,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _serve(options: argparse.Namespace) -> None:
-    from streamlit.web.cli import main as streamlit
+    from components.server.internals import run_server
 
-    # Streamlit reads the theme and the safe defaults from beside the script.
-    port = [] if options.port is None else ["--server.port", str(options.port)]
-    streamlit(["run", str(Path(__file__).with_name("app.py")), *port])
+    run_server(Path(__file__).with_name("app.py"), options.port)
 
 
 def _score(options: argparse.Namespace) -> None:

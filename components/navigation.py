@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from models.condition import Condition
 
@@ -18,14 +17,14 @@ _TITLES_AND_ICONS = {
 }
 
 
-def tool(name: str) -> StreamlitPage:
+def tool(name: str) -> st.Page:
     """A page that is not a calculator."""
     title, icon = _TITLES_AND_ICONS[name]
     script = _SCRIPTS / f"{name}.py"
     return st.Page(script, title=title, icon=f":material/{icon}:", default=name == "home")
 
 
-def calculator(condition: Condition) -> StreamlitPage:
+def calculator(condition: Condition) -> st.Page:
     """A condition's own script if it has one, else the page derived from its declaration."""
     script = _SCRIPTS / f"{condition.name.replace('-', '_')}.py"
     return st.Page(

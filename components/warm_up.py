@@ -1,21 +1,15 @@
 """Load what a calculator needs while the first browser is still loading Streamlit's front end."""
 
 import os
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from importlib import import_module
 from threading import Thread
 
-import streamlit as st
 
-
-@asynccontextmanager
-async def warm_up(app: st.App) -> AsyncIterator[None]:
-    """The server's lifespan."""
+def warm_up() -> None:
+    """Start the imports, without waiting for them."""
     # Arrow's own allocator holds on to memory for every thread, and each rerun is a new thread.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     Thread(target=_import_calculators, daemon=True).start()
-    yield
 
 
 def _import_calculators() -> None:

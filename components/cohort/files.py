@@ -4,15 +4,11 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from components.frame import plain
+from components.server.internals import forget_upload
 from data import export
 from data.errors import InputError
-
-# The web server would otherwise spool any upload over 1 MB to a temporary file.
-MultiPartParser.spool_max_size = 0
 
 
 def upload(
@@ -26,12 +22,11 @@ def upload(
     widget = f"{key}_{st.session_state.get(f'{key}_count', 0)}"
 
     def receive() -> None:
-        file, context = st.session_state[widget], get_script_run_ctx()
-        if file is None or context is None:
+        file = st.session_state[widget]
+        if file is None:
             return
         st.session_state[f"{key}_count"] = st.session_state.get(f"{key}_count", 0) + 1
-        # Streamlit would keep the bytes until the session ends, even after "Clear".
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        forget_upload(file.file_id)
         try:
             accept(file.getvalue(), file.name)
         except InputError as error:

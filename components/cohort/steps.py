@@ -7,6 +7,8 @@ import streamlit as st
 from components.cohort.workspace import Workspace, clear_tables, current_workspace, has_tables
 from components.frame import plain
 from components.performance.tables import STYLES
+from components.server.internals import forget_downloads
+from components.server.lifespan import release
 from models.condition import Condition
 from models.registry import NAMES, get_condition
 
@@ -86,5 +88,9 @@ def ready(condition: Condition, inputs: bool = True, outcome: bool = True) -> Wo
 
 
 def _clear() -> None:
+    for name in NAMES:
+        if workspace := current_workspace(get_condition(name)):
+            release(workspace)
     clear_tables()
+    forget_downloads()
     st.session_state[_STEP] = STEPS[0]

@@ -1,0 +1,1 @@
+"""What the server does beside drawing pages, so that patient data end with their tab."""
