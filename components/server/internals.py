@@ -41,11 +41,6 @@ def forbid_address_lookups() -> None:
         _replace(net_util, name, lambda: None)
 
 
-def keep_uploads_in_memory() -> None:
-    """Starlette would spool any upload over 1 MB to a temporary file."""
-    _replace(MultiPartParser, "spool_max_size", 0)
-
-
 def keep_downloads_private() -> None:
     """Give each file that is made on request a random address, an owner and a short life.
 
@@ -134,3 +129,7 @@ def _replace(owner: object, name: str, value: object) -> None:
 
 def _runtime() -> Any:
     return runtime.get_instance()
+
+
+# Starlette would spool any upload over 1 MB to a temporary file.
+_replace(MultiPartParser, "spool_max_size", 0)

@@ -25,7 +25,6 @@ _discarded: list[tuple[weakref.ref[Any], int]] = []
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     """Make the server private before its first request."""
     internals.forbid_address_lookups()
-    internals.keep_uploads_in_memory()
     internals.keep_downloads_private()
     keep_values_out_of_logs()
     warm_up()
