@@ -13,6 +13,7 @@ import pandas as pd
 from data.errors import InputError
 from data.store import read_arrays, read_json
 from models.condition import Evidence
+from models.fviii.held_out import held_out_risk as held_out_risk
 from models.fviii.labels import classes_named
 from models.fviii.model import process
 from models.fviii.model.features import load_features
@@ -125,12 +126,6 @@ def fit(
             "more than have ever been reported. Check the file."
         )
     return Retrained(reports.index.to_numpy(), reports.to_numpy())
-
-
-def held_out_risk(values: pd.DataFrame) -> np.ndarray:
-    """The built-in risk; for a variant that it trained on, the risk from all the others."""
-    base = _posterior()
-    return base.link.risk(*base.held_out[:, cell_of(values)])
 
 
 @cache

@@ -1,6 +1,7 @@
 """`score fviii`, and the condition's declaration."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -57,6 +58,17 @@ def test_cautions_travel_with_the_row(model):
     expected = ["No verdict", "splicing", "p.Ile307Thr", "distinct nonsense", "weaker"]
     assert all(words in note for words, note in zip(expected, notes, strict=False))
     assert notes[-1] == ""
+
+
+def test_a_training_variant_has_a_held_out_risk_from_the_built_in_model_alone(model):
+    names = ["c.6506G>A", "p.Arg2169Trp", "Inv22"]
+    rows = score(model, variant=names)
+    assert rows["in_training"][:2].tolist() == ["yes", "no"]
+    # It is reported as milder, so its own reports pull the fitted score down.
+    assert rows["held_out_risk"][0] > rows["risk"][0]
+    local = score(replace(model, evidence=replace(model.evidence, kind="local")), variant=names)
+    assert local["held_out_risk"].isna().tolist() == [True, False, True]
+    assert local["held_out_risk"][1] == rows["held_out_risk"][1] == rows["risk"][1]
 
 
 def test_a_protein_column_stands_in_and_cross_checks(model):

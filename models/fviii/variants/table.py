@@ -5,6 +5,7 @@ import pandas as pd
 
 from data.values import first_true
 from models.condition import Numbering
+from models.fviii.held_out import held_out_risk
 from models.fviii.reference import AMINO_ACIDS, domain_of
 from models.fviii.reported.shares import class_shares
 from models.fviii.score_table import ScoreTable, cells
@@ -38,11 +39,14 @@ def derive(values: pd.DataFrame, numbering: Numbering) -> pd.DataFrame:
 
 
 def conclude(model: ScoreTable, values: pd.DataFrame) -> pd.DataFrame:
-    """Each missense row's `verdict`, and whether the built-in model had it `in_training`."""
+    """Each missense row's `verdict`, whether it was `in_training`, and its `held_out_risk`."""
     at = cells(values)
     verdict = verdicts(values["f8_domain"], model.risk[at], model.grey_zone)
     trained = first_true({"yes": model.in_training[at]}, "no")
-    return pd.DataFrame({"verdict": verdict, "in_training": trained}, index=values.index)
+    held_out = held_out_risk(values, model)
+    return pd.DataFrame(
+        {"verdict": verdict, "in_training": trained, "held_out_risk": held_out}, index=values.index
+    )
 
 
 def _describe(reading: Reading, places: dict[tuple, _Place]) -> _Row:
