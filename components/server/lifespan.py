@@ -17,6 +17,7 @@ from components.server import internals
 from components.warm_up import warm_up
 
 _SWEEP_SECONDS = 1
+_M_ARENA_MAX = -8
 # What has been discarded but is still in memory, and how many sweeps it has outlived.
 _discarded: list[tuple[weakref.ref[Any], int]] = []
 
@@ -27,6 +28,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     internals.forbid_address_lookups()
     internals.keep_downloads_private()
     keep_values_out_of_logs()
+    # Only the first of the allocator's pools can be trimmed in full.
+    _call_allocator("mallopt", _M_ARENA_MAX, 1)
     warm_up()
     sweeping = asyncio.create_task(_keep_sweeping())
     yield
@@ -67,11 +70,11 @@ async def _keep_sweeping() -> None:
         # A collection pauses every user, so one that frees nothing is repeated ever more rarely.
         if any(age.bit_count() <= 1 or reference() is None for reference, age in waiting):
             gc.collect()
-            _return_memory()
+            _call_allocator("malloc_trim", 0)
         _discarded.extend((one, age + 1) for one, age in waiting if one() is not None)
 
 
-def _return_memory() -> None:
-    # The GNU allocator keeps freed pages, with their content, until it is asked.
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+def _call_allocator(function: str, *arguments: int) -> None:
+    """The GNU allocator keeps freed pages, with their content. Others lack these functions."""
+    if sys.platform == "linux" and (call := getattr(ctypes.CDLL(None), function, None)):
+        call(*arguments)
