@@ -70,14 +70,18 @@
   let pressed;
   let released = false;
 
-  function ask() {
-    // A box sends its text when it loses the focus.
-    if (document.activeElement.matches("input")) document.activeElement.blur();
+  function sendQuestion() {
     setTimeout(() => {
       asking = true;
       find(PRINT)?.click();
       asking = false;
     });
+  }
+
+  function ask() {
+    // A box sends its text when it loses the focus.
+    if (document.activeElement.matches("input")) document.activeElement.blur();
+    sendQuestion();
     return new Promise((resolve, reject) => waiting.push({ resolve, reject }));
   }
 
@@ -91,7 +95,10 @@
     if (!sent || sent.token === lastAnswer) return;
     lastAnswer = sent.token;
     const answer = decode(sent.answer);
-    if (isOnScreen(answer.typed)) for (const { resolve } of waiting.splice(0)) resolve(answer);
+    if (!isOnScreen(answer.typed)) return;
+    waiting.shift()?.resolve(answer);
+    // A choice may have changed between two clicks, so the later one needs its own answer.
+    if (waiting.length) sendQuestion();
   }
 
   async function copy() {

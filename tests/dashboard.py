@@ -33,7 +33,8 @@ def serve(command=PROGNOSTICA, env=None, cwd=None, log=subprocess.DEVNULL, port=
     process = subprocess.Popen(
         command, env={**os.environ, **settings, **(env or {})}, cwd=cwd, stdout=log, stderr=log
     )
-    address = f"http://127.0.0.1:{port}"
+    base = (env or {}).get("STREAMLIT_SERVER_BASE_URL_PATH", "")
+    address = f"http://127.0.0.1:{port}/{base}".rstrip("/")
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
         deadline = time.monotonic() + 120

@@ -201,7 +201,7 @@ def test_only_our_own_pages_open_a_session_and_nothing_is_looked_up(watched):
 
 
 def test_listed_hosts_replace_the_default_rule():
-    with serve(env={"STREAMLIT_SERVER_ALLOWED_HOSTS": "ward.example"}) as (address, _):
+    with serve(env={"STREAMLIT_SERVER_ALLOWED_HOSTS": "ward.example localhost"}) as (address, _):
         assert opens_session(address, "ward.example", "http://ward.example")
         assert not opens_session(address, "other.example", "https://other.example")
 

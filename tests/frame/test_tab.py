@@ -135,3 +135,18 @@ def test_a_result_for_other_text_cannot_be_printed_and_a_refusal_gives_no_file(
         page.get_by_role("button", name="Printable summary").click()
     settle(page)
     assert files == ["fviii-p.Arg2169His.html"]
+
+
+def test_two_quick_clicks_each_get_the_choices_of_their_moment(open_page):
+    with serve(env={"STREAMLIT_SERVER_BASE_URL_PATH": "risk"}) as (address, _):
+        page = open_page(
+            f"{address}/joint-damage", permissions=["clipboard-read", "clipboard-write"]
+        )
+        enter(page, "Age", "52")
+        with page.expect_download():
+            page.get_by_role("button", name="Printable summary").dispatch_event("click")
+            joint = page.get_by_role("radiogroup", name="target joint")
+            joint.get_by_role("radio", name="Yes").dispatch_event("click")
+            page.get_by_role("button", name="Copy").dispatch_event("click")
+        expect(page.get_by_role("button", name="Copied")).to_be_visible()
+        assert "target joint: Yes" in page.evaluate("navigator.clipboard.readText()")
