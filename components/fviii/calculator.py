@@ -10,7 +10,7 @@ from components import result
 from components.frame import evidence_badge, fetch_button
 from components.fviii.entry import Entered, offer_choices, variant_entry
 from components.fviii.identity import identity
-from components.fviii.other_classes import class_evidence, class_html, class_title
+from components.fviii.other_classes import class_evidence, class_facts, class_html, class_title
 from components.fviii.prediction import Prediction, predict, prediction_html
 from components.fviii.reports import find_reports, reported_line, reports_html
 from components.fviii.substitutions import substitutions_html
@@ -19,9 +19,10 @@ from components.summary import summary_html, take_away
 from components.viewer import residue_view
 from models.fviii.champ import SOURCE
 from models.fviii.condition import CONDITION
+from models.fviii.ranking import offered
 from models.fviii.reported.entries import Reports
 from models.fviii.score_table import ScoreTable
-from models.fviii.variants import Effect, Variant, notes
+from models.fviii.variants import Variant, notes
 
 STYLE = f"<style>{Path(__file__).with_name('styles.css').read_text(encoding='utf-8')}</style>"
 _SPELLINGS = (
@@ -45,7 +46,7 @@ class Case:
 @st.fragment
 def variant_calculator() -> None:
     """The input and all that follows from it."""
-    table = cast(ScoreTable, active_model(CONDITION))
+    table = offered(cast(ScoreTable, active_model(CONDITION)))
     inputs, outputs = st.columns([9, 11], gap="medium")
     with inputs:
         entered = variant_entry()
@@ -62,12 +63,14 @@ def variant_calculator() -> None:
 
 
 def _look_up(entered: Entered, table: ScoreTable) -> Case | None:
-    """The reports and, for a missense change, the prediction."""
+    """The reports and, for a change that is scored, the prediction."""
     variant = entered.reading.variant
     if variant is None:
         return None
-    prediction = predict(variant, table) if variant.effect is Effect.MISSENSE else None
-    return Case(entered, variant, find_reports(variant), prediction)
+    reports = find_reports(variant)
+    reported = [entry.severity for entry in reports.same] if reports else []
+    prediction = predict(variant, table, reported) if notes.is_scored(variant) else None
+    return Case(entered, variant, reports, prediction)
 
 
 def _show_evidence(case: Case) -> None:
@@ -113,13 +116,14 @@ def note_line(case: Case) -> str:
     parts = [f"F8 {names or variant.effect}{legacy}.", remark and f"{remark}."]
     parts.append(reported_line(case.reports))
     if prediction is None:
-        parts += [f"{text}." for text in (class_title(variant), *notes.cautions(variant))]
+        said = (class_title(variant), *notes.cautions(variant), *class_facts(variant))
+        parts += [f"{text}." for text in said]
     else:
-        called = "" if prediction.verdict == "No verdict" else f"; {prediction.verdict.lower()}"
         parts += [
             f"If it causes haemophilia A, chance that it is severe: "
             f"{result.percent(prediction.risks['risk'])} "
-            f"(95% interval {result.interval_text(prediction.risks)}){called}.",
+            f"(95% interval {result.interval_text(prediction.risks)}); "
+            f"{prediction.verdict.lower()}.",
             *(f"{caution}." for caution in prediction.cautions),
             prediction.table.evidence.label,
         ]
@@ -143,5 +147,4 @@ def printable(case: Case) -> str:
 def _result_html(case: Case) -> str:
     if case.prediction is None:
         return class_html(case.variant)
-    entries = case.reports.same if case.reports else []
-    return prediction_html(case.prediction, [entry.severity for entry in entries])
+    return prediction_html(case.prediction)

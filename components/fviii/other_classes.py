@@ -1,11 +1,13 @@
-"""The result for a variant that is not missense: its class, and never a score."""
+"""The result for a variant that gets no score: what is known of its class or its domain."""
 
+from dataclasses import replace
 from html import escape
 
 from components import result
 from components.frame import evidence_html
 from components.fviii.prediction import cautions_html
 from models.condition import Evidence
+from models.fviii.ranking import known_instead
 from models.fviii.reported.shares import ClassShare, class_shares
 from models.fviii.variants import Effect, Variant, notes
 
@@ -14,6 +16,9 @@ COUNTED = Evidence(
     "Counted from real patients' variants",
     "Counts of distinct variants in the CDC's CHAMP list of 2020. They describe a class of "
     "variants, and are not a prediction for this one.",
+)
+_IN_DOMAIN = replace(
+    COUNTED, detail="Counts of distinct variants in the domain, and no prediction for this one."
 )
 _NAMED = Evidence("real", "No score", "The class follows from the name and the reference sequence.")
 _REARRANGES = "It breaks the gene in two, so that no full-length factor VIII is made."
@@ -36,22 +41,35 @@ _MEANINGS = {
 
 def class_title(variant: Variant) -> str:
     """The class, and that it has no score."""
+    if reason := notes.withheld(variant):
+        return f"No risk is given: {reason}"
     noun = variant.effect.noun
     return f"{noun[0].upper()}{noun[1:]}: no missense score"
 
 
 def class_evidence(variant: Variant) -> Evidence:
     """What the result rests on."""
+    if notes.withheld(variant):
+        return _IN_DOMAIN
     return COUNTED if class_shares(variant) else _NAMED
+
+
+def class_facts(variant: Variant) -> list[str]:
+    """What is known in place of a withheld risk."""
+    return known_instead(variant.position) if notes.withheld(variant) else []
 
 
 def class_html(variant: Variant) -> str:
     """What the class means and, where it is counted, how often it is severe."""
+    title = f'<h2 class="f8-class" role="status">{escape(class_title(variant))}</h2>'
+    cautions = cautions_html(notes.cautions(variant))
+    if facts := class_facts(variant):
+        known = "".join(f"<p>{escape(fact)}.</p>" for fact in facts)
+        return f"{title}{cautions}{evidence_html(_IN_DOMAIN)}{known}"
     shares = class_shares(variant)
     body = (
-        f'<h2 class="f8-class" role="status">{escape(class_title(variant))}</h2>'
-        f"<p>{_MEANINGS[variant.effect]} The model scores only the replacement of one amino acid "
-        f"by another.</p>{cautions_html(notes.cautions(variant))}"
+        f"{title}<p>{_MEANINGS[variant.effect]} The model scores only the replacement of one "
+        f"amino acid by another.</p>{cautions}"
     )
     if not shares:
         return body

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
+import numpy as np
 import pandas as pd
 
 from components import result
@@ -31,35 +32,34 @@ class Prediction:
     in_training: bool
 
 
-def predict(variant: Variant, table: ScoreTable) -> Prediction:
-    """Look a missense variant up."""
+def predict(variant: Variant, table: ScoreTable, reported: Sequence[str]) -> Prediction:
+    """Look a scored variant up. `reported` holds the severities that CHAMP gives for it."""
     mutant = AMINO_ACIDS.index(variant.mutant)
     values = pd.DataFrame({"position": [variant.position], "mutant": [mutant]})
     risks = table.predict(values).iloc[0].to_dict()
+    verdict = str(notes.verdicts(np.array([risks["risk"]]), table.grey_zone)[0])
     return Prediction(
         variant,
         table,
         risks,
         table.explain(values),
-        notes.verdict(variant, risks["risk"], table.grey_zone),
-        notes.cautions(variant),
+        verdict,
+        notes.against_reports(verdict, reported) + notes.cautions(variant),
         bool(table.in_training[cells(values)][0]),
     )
 
 
-def prediction_html(prediction: Prediction, reported: Sequence[str]) -> str:
-    """The whole result. `reported` holds the severities that CHAMP gives for this variant."""
+def prediction_html(prediction: Prediction) -> str:
+    """The whole result."""
     table, risks = prediction.table, prediction.risks
     whose = "Your centre's average" if table.evidence.kind == "local" else "Training average"
     headline = result.headline_html(HEADLINE, risks, table.average, whose)
     sentence = result.sentence(CONDITION.sentence, risks["risk"])
     classes = result.people_html({label: risks[name] for name, label in CONDITION.shares.items()})
-    shown = [note for note in prediction.cautions if note != notes.withheld(prediction.variant)]
-    shown = notes.against_reports(prediction.verdict, reported) + shown
     return (
         f"{evidence_html(table.evidence)}"
         f'<div class="pg-split"><div>{headline}{_verdict_html(prediction)}</div>{classes}</div>'
-        f"{cautions_html(shown)}<p>{escape(sentence)}</p>"
+        f"{cautions_html(prediction.cautions)}<p>{escape(sentence)}</p>"
         f"{result.drivers_html(prediction.explanation, driver_details(prediction.variant))}"
         f"{result.notes_html([_training_note(prediction), *CONDITION.caveats])}"
     )
@@ -72,16 +72,16 @@ def cautions_html(cautions: list[str]) -> str:
 
 def _verdict_html(prediction: Prediction) -> str:
     low, high = map(result.percent, prediction.table.grey_zone)
-    withheld = notes.withheld(prediction.variant).removeprefix("No verdict: ")
     reason = {
         "Severe": f"The score is at or above the grey zone of {low} to {high}.",
         "Not severe": f"The score is at or below the grey zone of {low} to {high}.",
         "Uncertain": f"The score is in the grey zone of {low} to {high}.",
-    }.get(prediction.verdict, f"{withheld[:1].upper()}{withheld[1:]}.")
-    style = prediction.verdict.lower().replace(" ", "-")
-    label = "" if prediction.verdict == "No verdict" else "Verdict: "
-    words = prediction.verdict.lower() if label else prediction.verdict
-    return f'<p class="f8-verdict f8-{style}"><b>{label}{words}</b><br><small>{reason}</small></p>'
+    }[prediction.verdict]
+    words = prediction.verdict.lower()
+    return (
+        f'<p class="f8-verdict f8-{words.replace(" ", "-")}"><b>Verdict: {words}</b><br>'
+        f"<small>{reason}</small></p>"
+    )
 
 
 def _training_note(prediction: Prediction) -> str:

@@ -62,7 +62,7 @@ def download_menu(table: ScoreTable, view: View, score_name: str, scores: np.nda
             on_click="ignore",
             width="stretch",
         )
-        st.caption("Every substitution, with its interval.")
+        st.caption("Every substitution, with its interval or why it has no score.")
 
 
 def scored_pdb(molecule: Molecule, name: str, scores: np.ndarray, evidence: Evidence) -> str:

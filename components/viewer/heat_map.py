@@ -19,9 +19,7 @@ CHART = "structure_heat_map"
 # Small, water-avoiding, aromatic, polar, acidic and basic, so that like rows lie together.
 BY_CHEMISTRY = "GAPVLIMCFYWSTNQDEHKR"
 _REGIONS = {"All": (1, LENGTH)} | {
-    domain.name: (domain.first, domain.last)
-    for domain in DOMAINS
-    if domain.name in (*DOMAIN_COLOURS, "B")
+    domain.name: (domain.first, domain.last) for domain in DOMAINS if domain.name in DOMAIN_COLOURS
 }
 
 
@@ -43,8 +41,9 @@ def heat_map(table: ScoreTable) -> None:
     plotting.show(heat_map_figure(table, *_REGIONS[region]), CHART, alt)
     st.caption(
         "Drag across the map to zoom, double-click to zoom out, and click to find a residue in "
-        "3D. Blank cells are the reference residue. The grey line under the map marks residues "
-        "outside the crystal structure, whose scores are weaker."
+        "3D. The B domain and signal peptide are blank, since the model cannot rank changes "
+        "there; other blank cells are the reference residue. The grey line under the map marks "
+        "residues outside the crystal structure, where any scores are weaker."
     )
 
 
@@ -87,7 +86,7 @@ def _strips() -> list[dict[str, Any]]:
     strips = []
     for domain in DOMAINS:
         colour = palette.translucent(DOMAIN_COLOURS.get(domain.name, NO_VALUE), 0.45)
-        label = {"text": f"<b>{domain.name}</b>" if domain.name in _REGIONS else ""}
+        label = {"text": f"<b>{domain.name}</b>" if domain.name in (*_REGIONS, "B") else ""}
         strips.append(strip(domain.first, domain.last, 1.01, 1.07, colour) | {"label": label})
     for inside, run in groupby(range(1, LENGTH + 1), key=neighbours().__contains__):
         if not inside:

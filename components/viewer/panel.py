@@ -14,6 +14,7 @@ from components.viewer.close_up import absence
 from components.viewer.colourings import severity_colour
 from components.viewer.heat_map import BY_CHEMISTRY
 from models.fviii.condition import CONDITION
+from models.fviii.ranking import known_instead, withheld
 from models.fviii.reference import (
     AMINO_ACIDS,
     THREE_LETTERS,
@@ -108,6 +109,8 @@ def _residue(table: ScoreTable, position: int) -> str:
             html += f'<p class="caveat">{ENGINEERED}</p>'
     else:
         html += f'<p class="caveat">{absence(position)} {caveat(position)}</p>'
+    if withheld(position):
+        html += "".join(f"<p>{escape(fact)}.</p>" for fact in known_instead(position))
     if not np.isnan(means[position - 1]):
         tiles = "".join(_tile(table, position, mutant) for mutant in BY_CHEMISTRY)
         html += (

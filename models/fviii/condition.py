@@ -30,6 +30,17 @@ PROTEIN = Field(
     help="Optional. Checked against the variant, and read in its place where that is blank.",
     mark="legacy",
 )
+GENE = Field(
+    "gene",
+    "Gene",
+    Kind.TEXT,
+    aliases=(
+        *("symbol", "gene symbol", "gene name", "genes", "HGNC symbol", "Hugo symbol", "HGNC"),
+        *("Gene.refGene", "Gene.refGeneWithVer", "Gene.ensGene", "Gene.knownGene", "ANN[*].GENE"),
+        *("ANN[0].GENE", "gene ID", "gene tested", "affected gene"),
+    ),
+    help="Optional. A row of any gene but F8 gets no result.",
+)
 
 
 def _mixed(*grades: str, also: tuple[str, ...] = ()) -> Level:
@@ -95,6 +106,7 @@ CONDITION = Condition(
     ),
     evidence=BUILT_IN,
     fields=(VARIANT, PROTEIN),
+    screening=(GENE,),
     outcome=Outcome(
         SEVERITY,
         "Severe haemophilia A",

@@ -17,7 +17,7 @@ from models.fviii.champ import read_champ
 from models.fviii.reference import AMINO_ACIDS
 from models.fviii.score_table import load_built_in
 from models.fviii.variants import Effect, read_variant
-from models.fviii.variants.notes import against_reports, verdict
+from models.fviii.variants.notes import against_reports, is_scored, verdicts
 from tests.dashboard import ROOT, settle
 
 CELL = (2168, AMINO_ACIDS.index("H"))
@@ -63,21 +63,21 @@ def test_only_a_missense_variant_gets_a_score(app, text):
     variant = read_variant(text).variant
     is_missense = bool(variant) and variant.effect is Effect.MISSENSE
     page = enter(app, text)
-    assert (HEADLINE in page) == is_missense
+    assert (HEADLINE in page) == (is_missense and is_scored(variant))
     assert ("no missense score" in page) == (bool(variant) and not is_missense)
 
 
-def test_the_b_domain_has_a_score_but_no_verdict(app):
-    page = enter(app, "p.Asp1260Glu")
-    assert "No verdict" in page
-    assert "Verdict:" not in page
-    assert "No verdict" in note_line(app)
+@pytest.mark.parametrize("text", ["p.Asp1260Glu", "HGVS p.Thr7Arg"])
+def test_where_the_model_cannot_rank_there_are_counts_and_no_risk(app, text):
+    for words in (enter(app, text), note_line(app)):
+        assert "No risk is given" in words
+        assert "of the 1,655 missense changes" in words
+        assert "interval" not in words
 
 
 def test_the_verdict_follows_the_grey_zone():
-    variant = read_variant("R2169H").variant
-    verdicts = [verdict(variant, risk, (0.3, 0.5)) for risk in (0.1, 0.3, 0.4, 0.5, 0.9)]
-    assert verdicts == ["Not severe", "Not severe", "Uncertain", "Severe", "Severe"]
+    called = verdicts(np.array([0.1, 0.3, 0.4, 0.5, 0.9]), (0.3, 0.5)).tolist()
+    assert called == ["Not severe", "Not severe", "Uncertain", "Severe", "Severe"]
 
 
 def test_reports_that_do_not_bear_the_verdict_out_are_pointed_to():
@@ -133,6 +133,10 @@ def test_a_bare_clone_gives_a_result_choices_and_a_summary(open_page, bare_serve
     expect(page.locator(".pg-risk")).to_have_count(0)
     page.get_by_role("button", name="Legacy Ile288Thr").click()
     expect(page.locator(".f8-identity")).to_contain_text("p.Ile307Thr")
+
+    type_variant(page, "p.Asp1260Glu")
+    expect(page.locator(".f8-class")).to_contain_text("No risk is given")
+    expect(page.locator(".pg-risk, .f8-substitutions")).to_have_count(0)
 
     type_variant(page, "R2166X")
     expect(page.locator(".f8-share")).to_contain_text("distinct nonsense variants")

@@ -10,9 +10,7 @@ import pytest
 from data.columns import match_columns
 from data.tables import Table, read_file
 from models.fviii.condition import CONDITION
-from models.fviii.reference import AMINO_ACIDS
-from models.fviii.variants import read_variant
-from models.fviii.variants.notes import verdict
+from models.fviii.reference import AMINO_ACIDS, hgvs_name
 from models.outcomes import read_outcomes, table_fields
 from models.scoring import score_table
 
@@ -53,9 +51,9 @@ def test_the_numbering_option_settles_an_ambiguous_name(model, numbering, positi
 
 
 def test_cautions_travel_with_the_row(model):
-    names = ["p.Asp1260Glu", "c.5219G>C", "p.Ile288Thr", "R2166X", "p.Thr7Pro", "c.6506G>A"]
+    names = ["p.Asp1260Glu", "c.5219G>C", "p.Ile288Thr", "R2166X", "p.Glu1701Lys", "c.6506G>A"]
     notes = score(model, variant=names)["variant_note"].tolist()
-    expected = ["No verdict", "splicing", "p.Ile307Thr", "distinct nonsense", "weaker"]
+    expected = ["cut away", "splicing", "p.Ile307Thr", "distinct nonsense", "weaker"]
     assert all(words in note for words, note in zip(expected, notes, strict=False))
     assert notes[-1] == ""
 
@@ -111,12 +109,34 @@ def test_champ_loads_as_published(sources, model):
     assert (results["hgvs"] == listed["HGVS Protein"].str.strip())[scored].all()
     missense = listed["Mutation Type"] == "Missense"
     # Seven start-codon changes, one misfiled nonsense change, two rows whose names disagree.
-    assert (missense & ~scored).sum() == 10
+    unranked = results["f8_domain"].isin(["B", "Signal"]) & (results["variant_class"] == "missense")
+    assert not (scored & unranked).any()
+    assert (missense & ~scored & ~unranked).sum() == 10
     assert "outcome could not be read" not in set(
         read_outcomes(CONDITION, table, match)["left_out"]
     )
 
 
-def test_the_signal_peptide_gets_no_verdict_however_high_its_score():
-    variant = read_variant("HGVS p.Thr7Arg").variant
-    assert verdict(variant, 0.99, (0.3, 0.7)) == "No verdict"
+@pytest.mark.parametrize("kind", ["real", "local"])
+def test_no_model_gives_a_risk_in_the_signal_peptide_or_b_domain(model, kind):
+    model = replace(model, evidence=replace(model.evidence, kind=kind))
+    names = [f"HGVS {hgvs_name(position, 'W')}" for position in (19, 20, 759, 760, 1667, 1668)]
+    rows = score(model, variant=names)
+    barred = [True, False, False, True, True, False]
+    for column in ("risk", "risk_high", "p_severe", "held_out_risk", "verdict"):
+        assert rows[column].isna().tolist() == barred
+    assert rows["problem"].str.contains("cannot rank").tolist() == barred
+
+
+@pytest.mark.parametrize("header", ["Gene", "SYMBOL", "Gene.refGene", "Hugo_Symbol", "Gene(s)"])
+def test_only_rows_of_f8_are_read(model, header):
+    genes = ["F8", "F9", "F9", "VWF", "f8 (NM_000132.4)", "F8A1", "", ""]
+    names = ["c.6506G>A", "c.677G>A", "c.571C>T", "c.677G>A", *["c.6506G>A"] * 3, "F8 c.6506G>A"]
+    rows = score(model, **{header: genes, "HGVS cDNA": names})
+    read = [True, False, False, False, True, False, False, True]
+    assert rows["risk"].notna().tolist() == (rows["hgvs"] != "").tolist() == read
+    assert rows["problem"][3].startswith('gene: "VWF" is not F8')
+
+
+def test_a_blank_gene_is_f8_where_no_other_is_named(model):
+    assert score(model, gene=["F8", ""], variant="c.6506G>A")["risk"].notna().all()

@@ -80,7 +80,20 @@ def test_other_classes_are_named_and_have_no_mutant(text, effect):
         ("IVS26+1G>A", "no intron 26"),
         ("NM_019863.3:c.101G>A", "NM_019863.3 is not known as the F8 reference"),
         ("NM_0001320:c.6506G>A", "not known as the F8 reference"),
-        ("F9 c.6506G>A", "not understood"),
+        *((text, "is not F8") for text in ("F9 c.6506G>A", "F9 del", "c.677G>A (VWF)")),
+        *((f"c.6506G>A {text}", "no protein") for text in ("p.0", "p.0?", "p.(0)", "r.0")),
+        *((f"c.6506G>A {text}", "says splice") for text in ("r.spl", "r.(spl?)")),
+        ("c.670+5G>A p.Arg2166*", "disagree"),
+        ("c.6429+5G>A p.Arg2166*", "disagree"),
+        ("c.-112G>A p.Ile1213fs", "disagree"),
+        ("c.144-?_265+?del p.Arg2166*", "disagree"),
+        ("c.670+5G>A nonsense", "says nonsense"),
+        ("c.670+5G>A exon 22", "not exon 22"),
+        ("c.144-?_265+?del exon 14 deletion", "not exon 14"),
+        ("del exon 2, dup exon 2", "more than one"),
+        ("del exon 2, del exon 14", "more than one"),
+        *((text, "no exon") for text in ("exon 99 deletion", "del exons 0-3", "Inv22 exon 27")),
+        ("del exons 6-2", "backwards"),
         ("g.6506G>A", "genomic"),
         ("NG_011403.1:6506G>A", "genomic"),
         ("n.6506G>A", "not understood"),
@@ -182,3 +195,20 @@ def test_a_protein_column_can_bar_a_score_but_not_hide_a_class():
     assert "disagree" in read_columns("c.6506G>A", "p.Arg2169Cys").problem
     assert "disagree" in read_columns("c.6496C>T", "p.Arg2166Gln").problem
     assert read_columns("c.6496C>T", "p.Agr2166*").variant.effect is Effect.NONSENSE
+    assert "disagree" in read_columns("c.670+5G>A", "p.Arg2166*").problem
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("c.670+5G>A r.spl p.?", "c.670+5G>A p.(=) exon 5", "c.6496C>T p.0"),
+        *("c.670+1G>T p.Gly201fs", "c.144-?_265+?del exon 2 deletion p.0?"),
+    ],
+)
+def test_words_that_bear_a_name_out_change_nothing(text):
+    assert read_variant(text) == read_variant(text.split()[0])
+
+
+@pytest.mark.parametrize("text", ["c.6506G>A heterozygous", "c.[6506G>A];[=]"])
+def test_a_result_is_not_passed_off_as_a_carriers_own(text):
+    assert "not a carrier" in read_variant(text).remark

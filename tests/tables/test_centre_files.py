@@ -187,7 +187,7 @@ def test_scored_variants_carry_their_verdict_and_whether_they_were_trained_on(sc
     cells = [np.argwhere(kind)[0] for kind in (*kinds, (risk > low) & (risk < high))]
     names = [hgvs_name(row + 1, AMINO_ACIDS[column]) for row, column in cells]
     scored = score("fviii", pd.DataFrame({"variant": [*names, "p.Asp1260Glu", "Inv22"]}))
-    assert scored["verdict"].tolist() == ["Severe", "Not severe", "Uncertain", "No verdict", ""]
+    assert scored["verdict"].tolist() == ["Severe", "Not severe", "Uncertain", "", ""]
     assert scored["in_training"][[0, 1, 4]].tolist() == ["yes", "no", ""]
 
 

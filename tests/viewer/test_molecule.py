@@ -112,7 +112,7 @@ def test_the_score_file_gives_every_substitution_a_score_or_a_reason(table):
     for column in ("risk", "risk_low", "risk_high"):
         assert row[column] == pytest.approx(predicted[column][0], abs=1e-4)
     assert (row["legacy"], row["domain"]) == ("Arg2150His", "C1")
-    assert rows.loc[rows["domain"] == "B", "note"].str.contains("harmless").all()
+    assert rows.loc[rows["domain"] == "B", "note"].str.contains("cannot rank").all()
 
     by_position = rows.groupby("position")["risk"]
     np.testing.assert_allclose(mean_scores(table), by_position.mean(), atol=1e-4)

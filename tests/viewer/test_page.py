@@ -72,7 +72,7 @@ def test_a_local_model_colours_only_its_owners_page():
 
 @pytest.mark.parametrize(
     ("position", "words"),
-    [(1, "start codon"), (1000, "harmless"), (360, "lacks this part"), (1857, "engineered")],
+    [(1, "start codon"), (1000, "cannot rank"), (360, "lacks this part"), (1857, "engineered")],
 )
 def test_a_residue_that_the_structure_lacks_or_alters_says_so(position, words):
     app = open_app()

@@ -34,10 +34,11 @@ def network() -> None:
             ("Residues", f"{paper.NODES:,}", f"{found['nodes']:,}"),
             ("Contacts", f"{paper.EDGES:,}", f"{found['edges']:,}"),
             (
-                "Contacts that the other network also has",
+                "Of the paper's contacts, those that we find",
+                "",
                 f"{shared / found['paper_edges']:.0%}",
-                f"{shared / found['edges']:.0%}",
             ),
+            ("Of our contacts, those in the paper's list", "", f"{shared / found['edges']:.0%}"),
         ]
     )
     left, right = st.columns(2, gap="large")
@@ -86,10 +87,11 @@ def distance() -> None:
             ("Properties", f"{paper.PROPERTIES}", f"{found['properties']}"),
             ("Components", f"{paper.COMPONENTS}", f"{len(variance)}"),
             ("Variance kept", f"{paper.VARIANCE_KEPT:.0%}", f"{variance[-1]:.0%}"),
+            ("Smallest and largest distance", "", "{:.2f} to {:.2f}".format(*found["range"])),
             (
-                "Smallest and largest distance",
+                "The same in the paper's data files",
+                "",
                 "{:.2f} to {:.2f}".format(*found["paper_range"]),
-                "{:.2f} to {:.2f}".format(*found["range"]),
             ),
             (f"Rank correlation over {found['n']} pairs", "", f"{found['spearman']:.2f}"),
         ]

@@ -69,7 +69,7 @@ def _table() -> None:
         [
             (
                 _LABELS[name],
-                f"{_groups(PUBLISHED[name])}; p {paper.P_VALUES[name]}",
+                f"{_as_printed(name)}; p {paper.P_VALUES[name]}",
                 f"{_groups(rows[name].groups)}; p {p_value(rows[name].p)}",
                 _difference(rows[name]),
             )
@@ -77,6 +77,12 @@ def _table() -> None:
         ],
         ours=("Ours", "Our difference (95% interval)"),
     )
+
+
+def _as_printed(name: str) -> str:
+    if name in paper.PERCENTAGES:
+        return ", ".join(f"{percentage}%" for percentage in paper.PERCENTAGES[name])
+    return _groups(PUBLISHED[name])
 
 
 def _groups(groups: Sequence[Any]) -> str:

@@ -39,7 +39,7 @@ def model_card(variants: pd.DataFrame, table: ScoreTable) -> dict[str, str]:
         "Missing data": (
             "Outside the crystal structure, ConSurf's rate is predicted from ESM-2, exposure "
             "comes from AlphaFold, and centralities take their average. The B domain and signal "
-            "peptide learn only from their own few variants, so their intervals are very wide."
+            "peptide learn only from their own few variants, and get no risk."
         ),
         "Model": (
             "A Gaussian process estimates each variant's grade (mild 0, moderate 1, severe 2), "
@@ -70,7 +70,8 @@ def model_card(variants: pd.DataFrame, table: ScoreTable) -> dict[str, str]:
             "Nearly all training variants are single-base changes, so scores for substitutions "
             "that need two or three bases are extrapolations. The score is per protein change and "
             "misses most effects on splicing. It cannot rank variants in the B domain or signal "
-            "peptide. It did less well on later reports than in cross-validation, and it does "
+            "peptide, so gives no risk there; the figures on this page still count them. "
+            "It did less well on later reports than in cross-validation, and it does "
             "not tell harmful changes from harmless ones: a low score is not a benign result."
         ),
         "Availability": (

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from models.fviii.reference import LENGTH, domain_of, load_reference
+from models.fviii.ranking import RANKED
+from models.fviii.reference import LENGTH, load_reference
 from models.fviii.score_table import ScoreTable
 from models.fviii.variants.consequence import base_change
 from models.fviii.variants.table import derive
@@ -13,14 +14,14 @@ from models.fviii.variants.variant import Effect
 def simulate(table: ScoreTable, count: int, seed: int) -> pd.DataFrame:
     """Random single-base missense changes, each with a `severity` drawn from the model.
 
-    Severity is coded 0 for mild, 1 for moderate and 2 for severe. The B domain and the variants
-    that the model was trained on are left out.
+    Severity is coded 0 for mild, 1 for moderate and 2 for severe. Variants that get no risk, and
+    those that the model was trained on, are left out.
     """
     reference, generator = load_reference(), np.random.default_rng(seed)
     changes = (
         base_change(base, new, f"c.{base}{reference.coding[base - 1]}>{new}")
         for position in range(2, LENGTH + 1)
-        if domain_of(position).name != "B"
+        if RANKED[position - 1]
         for base, new, _ in reference.single_base_changes(position)
     )
     pool = pd.DataFrame({"variant": [v.cdna for v in changes if v.effect is Effect.MISSENSE]})

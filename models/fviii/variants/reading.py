@@ -5,14 +5,13 @@ from contextlib import suppress
 
 from models.condition import Numbering
 from models.fviii.variants import dna
+from models.fviii.variants.agreement import agree, check_description, is_near, several
 from models.fviii.variants.protein import CODES, ProteinName
 from models.fviii.variants.scanning import EXAMPLE, Mentions, scan
 from models.fviii.variants.variant import Choice, Effect, Reading, Unreadable, Variant
 
 _TITLES = {"hgvs": "HGVS", "legacy": "legacy"}
-_STRUCTURAL = (Effect.LARGE, Effect.INVERSION_22, Effect.INVERSION_1)
-_INDEL_SLACK = 10
-"""Residues by which laboratories' names for one deletion or insertion differ, within a repeat."""
+_CARRIER = "The text says heterozygous. The result is for a male with this variant, not a carrier"
 _PLAIN = re.compile(
     r"(?:nm_000132\.[34](?:\(f8\))?:)?c\.([1-9][0-9]{0,3})([acgt])>([acgt])"
     r"|(p\.)?\(?([a-z]{3}|[a-z])([0-9]{1,4})([a-z]{3}|[a-z*])\)?"
@@ -35,9 +34,14 @@ def read_columns(text: str, protein: str, numbering: Numbering = None) -> Readin
     if together.variant:
         return together
     first, second = read_variant(text, numbering), read_variant(protein, numbering)
-    effects = [reading.variant.effect for reading in (first, second) if reading.variant]
+    if first.variant is None or first.variant.effect is Effect.MISSENSE:
+        return together
+    offered = (read_variant(choice.text).variant for choice in second.choices)
+    named = [variant for variant in (second.variant, *offered) if variant]
     # A slip in the protein name of a variant that gets no score does not hide its class.
-    return first if first.variant and Effect.MISSENSE not in effects else together
+    # A missense change, or a change somewhere else, is a second variant and no slip.
+    slips = (v.effect is not Effect.MISSENSE and is_near(first.variant, v) for v in named)
+    return first if not named or any(slips) else together
 
 
 def _read_plain(text: str, numbering: Numbering) -> Reading | None:
@@ -60,7 +64,7 @@ def _read_plain(text: str, numbering: Numbering) -> Reading | None:
 
 def _settle(mentions: Mentions, numbering: Numbering) -> Reading:
     if len({variant.cdna for variant in mentions.dna}) > 1:
-        raise _several(*(Choice(v.cdna, v.cdna) for v in dict.fromkeys(mentions.dna)))
+        raise several(*(Choice(v.cdna, v.cdna) for v in dict.fromkeys(mentions.dna)))
     if mentions.dna:
         reading = _confirm(mentions.dna[0], mentions.proteins)
     elif mentions.proteins:
@@ -70,7 +74,9 @@ def _settle(mentions: Mentions, numbering: Numbering) -> Reading:
     else:
         raise Unreadable(f"the text does not say which change it is. {EXAMPLE}")
     if reading.variant:
-        _check_description(reading.variant, mentions)
+        check_description(reading.variant, mentions)
+        if mentions.heterozygous:
+            return reading._replace(remark=". ".join(filter(None, (reading.remark, _CARRIER))))
     return reading
 
 
@@ -78,7 +84,7 @@ def _confirm(variant: Variant, names: list[ProteinName]) -> Reading:
     """A cDNA name settles the numbering of the protein names given with it."""
     for name in names:
         fits = name.fits()
-        if not any(_agree(variant, other) for other in fits.values()):
+        if not any(agree(variant, other) for other in fits.values()):
             gives = variant.hgvs if variant.change else f"a change of class {variant.effect}"
             raise Unreadable(
                 f"the two names disagree: {variant.cdna} gives {gives}, not {name}",
@@ -86,16 +92,6 @@ def _confirm(variant: Variant, names: list[ProteinName]) -> Reading:
                 *_choices(fits),
             )
     return Reading(variant)
-
-
-def _agree(variant: Variant, named: Variant) -> bool:
-    if Effect.MISSENSE in (variant.effect, named.effect):
-        return (variant.position, variant.mutant) == (named.position, named.mutant)
-    if not variant.position:
-        return True
-    if ">" in variant.cdna:
-        return (variant.position, variant.effect) == (named.position, named.effect)
-    return abs(variant.position - named.position) <= _INDEL_SLACK
 
 
 def _from_proteins(mentions: Mentions, numbering: Numbering) -> Reading:
@@ -126,7 +122,7 @@ def _in_both_numberings(names: list[ProteinName], marked: bool) -> Reading:
     shared = set.intersection(*(set(found.values()) for found in fits))
     as_hgvs = {f.get("hgvs") for name, f in zip(names, fits, strict=True) if name.prefixed}
     if len(shared) != 1 or (len(as_hgvs - {None}) > 1 and not marked):
-        raise _several(*dict.fromkeys(choice for found in fits for choice in _choices(found)))
+        raise several(*dict.fromkeys(choice for found in fits for choice in _choices(found)))
     return Reading(shared.pop())
 
 
@@ -186,22 +182,3 @@ def _choices(fits: dict[str, Variant]) -> tuple[Choice, ...]:
         else Choice(f"Legacy {variant.legacy} (HGVS {variant.hgvs})", f"legacy {variant.legacy}")
         for numbering, variant in fits.items()
     )
-
-
-def _check_description(variant: Variant, mentions: Mentions) -> None:
-    name = variant.hgvs or f"the {variant.effect.noun}"
-    for described in mentions.described:
-        effects = {variant.effect, described.effect}
-        if len(effects) > 1 and not effects.isdisjoint(_STRUCTURAL):
-            raise _several()
-        if len(effects) > 1 and Effect.MISSENSE in effects:
-            raise Unreadable(
-                f"the text says {described.effect}, but {name} is of class {variant.effect}"
-            )
-    if variant.exons and not mentions.exons <= set(variant.exons):
-        stated = min(mentions.exons - set(variant.exons))
-        raise Unreadable(f"{name} is in exon {variant.exons[0]}, not exon {stated}")
-
-
-def _several(*choices: Choice) -> Unreadable:
-    return Unreadable("the text names more than one variant. Give one at a time", *choices[:4])

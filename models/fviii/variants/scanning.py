@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 
-from models.fviii.reference import TRANSCRIPT
-from models.fviii.variants import dna, protein
+from models.fviii.reference import TRANSCRIPT, load_reference
+from models.fviii.variants import dna, gene, protein
 from models.fviii.variants.protein import ProteinName
 from models.fviii.variants.variant import Effect, Unreadable, Variant
 
@@ -51,14 +51,9 @@ _CLASS_WORDS = {
     "synonymous": Effect.SYNONYMOUS,
     "silent": Effect.SYNONYMOUS,
 }
-_REFERENCE = (
-    r"(?:(?:n[gc]_[0-9]{6}\.[0-9]{1,2}\()?nm_? ?000132|np_? ?000123|enst00000360256"
-    r"|ensp00000353393|p00451)(?:\.[0-9]{1,2})?"
-)
 _ASIDES = (
     r"fviii|factor viii|gene|variant|mutation|numbering|protein|cdna|(?:likely )?pathogenic"
-    r"|hemi(?:zygous|zygote)?|het(?:erozygous|erozygote)?|hom(?:ozygous|ozygote)?"
-    r"|(?<=;\[)[0=](?=\])|[pr]\. ?\(?(?:\?|0\??)|r\.\(?spl\??"
+    r"|hemi(?:zygous|zygote)?|hom(?:ozygous|ozygote)?|(?<=;\[)0(?=\])|[pr]\. ?\(?\?"
 )
 
 
@@ -72,6 +67,13 @@ class Mentions:
     """Variants given in words, with no position."""
     numberings: set[str] = field(default_factory=set)
     exons: set[int] = field(default_factory=set)
+    large_edits: set[str] = field(default_factory=set)
+    """Of the large changes given in words: "del" or "dup"."""
+    large_extents: set[frozenset[int]] = field(default_factory=set)
+    """The exons of each that names any."""
+    no_product: str = ""
+    """A statement such as "p.0", that no protein is made."""
+    heterozygous: bool = False
     references: set[str] = field(default_factory=set)
     base_like: list[tuple[int, str, str]] = field(default_factory=list)
     """Names such as C1648T, whose letters could be bases: the number, the old and the new."""
@@ -141,6 +143,28 @@ def _record_inversion(mentions: Mentions, found: re.Match[str]) -> None:
     mentions.described.append(Variant(effect))
 
 
+def _record_large(mentions: Mentions, found: re.Match[str]) -> None:
+    mentions.described.append(Variant(Effect.LARGE))
+    mentions.large_edits.add("del" if "del" in found[0] else "dup")
+    for extent in re.findall(_EXONS, found[0]):
+        numbers = [_exon(number) for number in re.findall("[0-9]+", extent)]
+        if numbers != sorted(numbers):
+            raise Unreadable(f"the range in {extent} runs backwards")
+        exons = numbers if "and" in extent else range(numbers[0], numbers[-1] + 1)
+        mentions.large_extents.add(frozenset(exons))
+
+
+def _exon(number: str) -> int:
+    count = len(load_reference().exon_ends)
+    if not 1 <= int(number) <= count:
+        raise Unreadable(f"F8 has no exon {int(number)}: its exons are 1 to {count}")
+    return int(number)
+
+
+def _refuse_gene(_: Mentions, found: re.Match[str]) -> None:
+    raise Unreadable(gene.other_gene(found[0].upper()))
+
+
 def _record_annovar(mentions: Mentions, found: re.Match[str]) -> None:
     mentions.dna.append(dna.substitution(int(found[2]), found[1].upper(), found[3].upper()))
 
@@ -150,19 +174,25 @@ def _rules() -> list[tuple[re.Pattern[str], _Record]]:
     rules: dict[str, _Record] = {
         # First, or the gene's name in "F8 c. 6506G>A" would begin Phe8Cys.
         "f8c?": lambda seen, _: None,
+        gene.OTHER_GENES: _refuse_gene,
         dna.PATTERN: lambda seen, found: seen.dna.append(dna.read_dna(found)),
         _INVERSION: _record_inversion,
         protein.PATTERN: _record_protein,
-        _REFERENCE: lambda seen, found: seen.references.add(found[0]),
+        gene.REFERENCES: lambda seen, found: seen.references.add(found[0]),
         dna.ANNOVAR_PATTERN: _record_annovar,
-        _LARGE: lambda seen, _: seen.described.append(Variant(Effect.LARGE)),
+        _LARGE: _record_large,
         r"p\. ?\(?=": lambda seen, _: seen.described.append(Variant(Effect.SYNONYMOUS)),
         "|".join(_CLASS_WORDS): lambda seen, found: seen.described.append(
             Variant(_CLASS_WORDS[found[0]])
         ),
         r"legacy|mature": lambda seen, _: seen.numberings.add("legacy"),
         r"hgvs": lambda seen, _: seen.numberings.add("hgvs"),
-        r"(?:in )?ex(?:on)? ?([0-9]{1,2})": lambda seen, found: seen.exons.add(int(found[1])),
+        r"(?:in )?ex(?:on)? ?([0-9]{1,2})": lambda seen, found: seen.exons.add(_exon(found[1])),
+        r"r\. ?\(?spl\??": lambda seen, _: seen.described.append(Variant(Effect.SPLICE)),
+        r"([pr])\. ?\(?0\??": lambda seen, found: setattr(seen, "no_product", f"{found[1]}.0"),
+        r"het(?:erozygous|erozygote)?|(?<=;\[)=(?=\])": lambda seen, _: setattr(
+            seen, "heterozygous", True
+        ),
         _ASIDES: lambda seen, _: None,
     }
     return [(re.compile(f"(?:{pattern}){_END}"), record) for pattern, record in rules.items()]

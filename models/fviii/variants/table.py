@@ -6,10 +6,12 @@ import pandas as pd
 from data.values import first_true
 from models.condition import Numbering
 from models.fviii.held_out import held_out_risk
+from models.fviii.ranking import known_instead
 from models.fviii.reference import AMINO_ACIDS, domain_of
 from models.fviii.reported.shares import class_shares
 from models.fviii.score_table import ScoreTable, cells
-from models.fviii.variants.notes import cautions, verdicts
+from models.fviii.variants.gene import gene_problems
+from models.fviii.variants.notes import cautions, verdicts, withheld
 from models.fviii.variants.reading import read_columns
 from models.fviii.variants.variant import Reading, Variant
 
@@ -22,12 +24,20 @@ _INDEX = {"": -1} | {code: at for at, code in enumerate(AMINO_ACIDS)}
 
 def derive(values: pd.DataFrame, numbering: Numbering) -> pd.DataFrame:
     """`position` (0 if none), `mutant` (-1 unless missense), the findings and any `problem`."""
-    proteins = values["protein"].fillna("").tolist() if "protein" in values else [""] * len(values)
-    distinct: dict[tuple[str, str], int] = {}
-    pairs = zip(values["variant"].fillna("").tolist(), proteins, strict=True)
-    codes = np.array([distinct.setdefault(pair, len(distinct)) for pair in pairs], dtype=int)
+    texts, proteins, genes = (
+        values[name].fillna("").tolist() if name in values else [""] * len(values)
+        for name in ("variant", "protein", "gene")
+    )
+    distinct: dict[tuple[str, str, str], int] = {}
+    keys = zip(texts, proteins, gene_problems(genes, texts), strict=True)
+    codes = np.array([distinct.setdefault(key, len(distinct)) for key in keys], dtype=int)
     places: dict[tuple, _Place] = {}
-    rows = [_describe(read_columns(text, protein, numbering), places) for text, protein in distinct]
+    rows = [
+        _unread(f"gene: {barred}")
+        if barred
+        else _describe(read_columns(text, protein, numbering), places)
+        for text, protein, barred in distinct
+    ]
     columns = list(zip(*rows, strict=True)) or [()] * (len(_NUMBERS) + len(_TEXTS))
     return pd.DataFrame(
         {
@@ -41,7 +51,7 @@ def derive(values: pd.DataFrame, numbering: Numbering) -> pd.DataFrame:
 def conclude(model: ScoreTable, values: pd.DataFrame) -> pd.DataFrame:
     """Each missense row's `verdict`, whether it was `in_training`, and its `held_out_risk`."""
     at = cells(values)
-    verdict = verdicts(values["f8_domain"], model.risk[at], model.grey_zone)
+    verdict = verdicts(model.risk[at], model.grey_zone)
     trained = first_true({"yes": model.in_training[at]}, "no")
     held_out = held_out_risk(values, model)
     return pd.DataFrame(
@@ -49,10 +59,14 @@ def conclude(model: ScoreTable, values: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def _unread(problem: str) -> _Row:
+    return 0, -1, "", "", "", "", "", "", problem
+
+
 def _describe(reading: Reading, places: dict[tuple, _Place]) -> _Row:
     variant = reading.variant
     if variant is None:
-        return 0, -1, "", "", "", "", "", "", f"variant: {reading.problem}"
+        return _unread(f"variant: {reading.problem}")
     # The substitutions at one residue share all but their names.
     key = (variant.position, variant.bases) if variant.mutant else variant
     effect, domain, exon, note, problem = places.get(key) or places.setdefault(key, _place(variant))
@@ -63,12 +77,19 @@ def _describe(reading: Reading, places: dict[tuple, _Place]) -> _Row:
 
 
 def _place(variant: Variant) -> _Place:
+    if reason := withheld(variant):
+        known, problem = known_instead(variant.position), f"variant: no risk, since {reason}"
+    elif variant.mutant:
+        known, problem = [], ""
+    else:
+        known = _class_notes(variant)
+        problem = f"variant: {variant.effect.noun}, which gets no missense score"
     return (
         str(variant.effect),
         domain_of(variant.position).name if variant.position else "",
         " and ".join(map(str, variant.exons)),
-        ". ".join(cautions(variant) + _class_notes(variant)),
-        "" if variant.mutant else f"variant: {variant.effect.noun}, which gets no missense score",
+        ". ".join(cautions(variant) + known),
+        problem,
     )
 
 

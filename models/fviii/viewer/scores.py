@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from models.fviii.ranking import offered, withheld
 from models.fviii.reference import (
     AMINO_ACIDS,
     LENGTH,
@@ -16,12 +17,13 @@ from models.fviii.viewer.molecule import neighbours
 
 
 def mean_scores(table: ScoreTable) -> np.ndarray:
-    """By position - 1, the mean over the 19 substitutions; NaN at the start codon."""
-    return np.append(np.nan, np.nanmean(table.risk[1:], axis=1))
+    """By position - 1, the mean over the 19 substitutions; NaN where there is no score."""
+    means: np.ndarray = pd.DataFrame(table.risk).mean(axis=1).to_numpy()
+    return means
 
 
 def worst_scores(table: ScoreTable) -> np.ndarray:
-    """By position - 1, the highest of the 19 scores; NaN at the start codon."""
+    """By position - 1, the highest of the 19 scores; NaN where there is no score."""
     highest: np.ndarray = np.fmax.reduce(table.risk, axis=1)
     return highest
 
@@ -38,13 +40,14 @@ def caveat(position: int) -> str:
     """Why this residue's scores are missing or weaker, if they are."""
     if position == 1:
         return "No score: a change to the start codon is not a missense change."
-    if domain_of(position).name == "B":
-        return "Weaker scores: outside the structure, and many B-domain changes are harmless."
+    if reason := withheld(position):
+        return f"No score: {reason}."
     return "" if position in neighbours() else "Weaker scores: outside the structure."
 
 
 def all_scores(table: ScoreTable) -> pd.DataFrame:
     """One row for each of the 2,351 x 19 substitutions."""
+    table = offered(table)
     changes = [
         (position, mutant)
         for position, residue in enumerate(load_reference().protein, 1)

@@ -9,6 +9,22 @@ TABLE_4 = {
     for model, results in reported.SSC_TABLE_4.items()
 }
 
+# Table 2's percentages of (survivors, the dead), as printed. Three differ from their counts' by 0.1.
+PERCENTAGES = {
+    "sex": (69.3, 45.3),
+    "subset": (68.8, 80.0),
+    "class_ii": (54.2, 83.0),
+    "class_iii": (12.6, 25.5),
+    "tendon_friction_rub": (10.9, 22.0),
+    "pulmonary_fibrosis": (46.9, 41.5),
+    "pah": (16.0, 8.5),
+    "cardiac_involvement": (8.7, 22.2),
+    "renal_crisis": (0.9, 7.37),
+    "oesophageal_involvement": (37.0, 63.1),
+    "intestinal_involvement": (15.2, 17.6),
+    "anaemia": (52.8, 68.4),
+}
+
 # Table 2's p values, as printed.
 P_VALUES = {
     "sex": "<0.001",
