@@ -174,7 +174,7 @@ def test_variants_that_the_model_learned_from_are_reported_apart(validate, tmp_p
     from models.fviii.reference import AMINO_ACIDS, hgvs_name
 
     model = get_condition("fviii").load_model()
-    cells = [*np.argwhere(model.in_training)[:30], *np.argwhere(model.risk > 0)[-900::45]]
+    cells = [*np.argwhere(model.in_training)[6:36], *np.argwhere(model.risk > 0)[-900::45]]
     known = sum(model.in_training[tuple(cell)] for cell in cells)
     variants = [f"HGVS {hgvs_name(row + 1, AMINO_ACIDS[column])}" for row, column in cells]
     rows = pd.DataFrame({"variant": variants, "severity": ["mild", "severe"] * 25})

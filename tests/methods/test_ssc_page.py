@@ -28,3 +28,10 @@ def test_table_3_marks_what_the_paper_left_out():
     page.button_group("ssc_model").set_value("2")
     page.button_group("ssc_inputs").set_value("encoded").run()
     assert [cell.split(" / ")[0] for cell in page.table[0].value["AUC"]] == ["81.0", *"–" * 6]
+
+
+def test_table_2_gives_the_percentages_that_the_paper_prints():
+    page = open_methods(paper=PAPER, topic="Who died (Table 2)")
+    published = " ".join(page.table[0].value["Published"])
+    for cell in ("37.0%, 63.1%", "15.2%, 17.6%", "52.8%, 68.4%"):
+        assert cell in published

@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist, pdist
 from components.viewer.downloads import scored_pdb
 from data.export import to_csv
 from models.condition import Evidence
+from models.fviii.ranking import offered
 from models.fviii.reference import AMINO_ACIDS, domain_of
 from models.fviii.residues import load_residues
 from models.fviii.score_table import load_built_in
@@ -105,14 +106,15 @@ def test_the_score_file_gives_every_substitution_a_score_or_a_reason(table):
     rows = pd.read_csv(io.BytesIO(to_csv(all_scores(table))), index_col="hgvs")
     assert len(rows) == rows.index.nunique() == 2351 * 19
     unscored = rows[rows["risk"].isna()]
-    assert set(unscored["position"]) == {1}
-    assert unscored["note"].str.contains("start codon").all()
+    assert set(unscored["position"]) == {*range(1, 20), *range(760, 1668)}
+    assert unscored["note"].str.startswith("No score").all()
     row = rows.loc["p.Arg2169His"]
     predicted = table.predict(pd.DataFrame({"position": [2169], "mutant": AMINO_ACIDS.index("H")}))
     for column in ("risk", "risk_low", "risk_high"):
         assert row[column] == pytest.approx(predicted[column][0], abs=1e-4)
     assert (row["legacy"], row["domain"]) == ("Arg2150His", "C1")
     assert rows.loc[rows["domain"] == "B", "note"].str.contains("cannot rank").all()
+    table = offered(table)
 
     by_position = rows.groupby("position")["risk"]
     np.testing.assert_allclose(mean_scores(table), by_position.mean(), atol=1e-4)

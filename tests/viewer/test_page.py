@@ -77,7 +77,9 @@ def test_a_local_model_colours_only_its_owners_page():
 def test_a_residue_that_the_structure_lacks_or_alters_says_so(position, words):
     app = open_app()
     app.session_state["structure_position"] = position
-    assert words in sent(app.run())[1]
+    panel = sent(app.run())[1]
+    assert words in panel
+    assert ('class="tiles"' in panel) == (position not in (1, 1000))
 
 
 def test_searching_reveals_a_filtered_domain_and_keeps_the_residue_out_of_the_address():

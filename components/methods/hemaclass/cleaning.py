@@ -39,7 +39,11 @@ def topic() -> None:
                 ", ".join(map(str, paper.BY_SEVERITY.values())),
                 ", ".join(str(variants[name]) for name in paper.BY_SEVERITY),
             ),
-            ("With every feature", f"{sum(paper.COMPLETE.values())}", f"{sum(complete.values())}"),
+            (
+                "With every feature",
+                " + ".join(map(str, paper.COMPLETE.values())),
+                f"{sum(complete.values())}",
+            ),
         ],
         ours=("Counted in the paper's data",),
     )

@@ -110,8 +110,16 @@ def connectivity() -> None:
         [
             (label, _share(*published), *(_band(counts, band) for counts in networks.values()))
             for label, published, band in (
-                (f"With {paper.MOST_CONTACTS} or more contacts", paper.MOST_CONNECTED, most),
-                (f"With {paper.FEWEST_CONTACTS} or fewer", paper.LEAST_CONNECTED, least),
+                (
+                    f"Most connected (we infer {paper.MOST_CONTACTS} or more contacts)",
+                    paper.MOST_CONNECTED,
+                    most,
+                ),
+                (
+                    f"Least connected ({paper.FEWEST_CONTACTS} or fewer)",
+                    paper.LEAST_CONNECTED,
+                    least,
+                ),
             )
         ],
         ours=("Ours, on the paper's network", "Ours, on our network"),

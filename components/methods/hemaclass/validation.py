@@ -51,9 +51,9 @@ def grey_zone() -> None:
         "right more often.",
     )
     zones = [apply_zone(severe, pairs[name], low, high) for name in SCORE_NAMES]
-    unknown = paper.GREY_ZONE_UNKNOWN / paper.GREY_ZONE_VARIANTS
+    unknown = f"{paper.GREY_ZONE_UNKNOWN} of {paper.GREY_ZONE_VARIANTS}"
     each_class = f"About {paper.GREY_ZONE_CLASS_ACCURACY:.0%}"
-    published = [f"{unknown:.0%}", f"{paper.GREY_ZONE_ACCURACY:.0%}", each_class, each_class, ""]
+    published = [unknown, f"{paper.GREY_ZONE_ACCURACY:.0%}", each_class, each_class, ""]
     ours = [_describe(zone) for zone in zones]
     beside(
         [

@@ -81,12 +81,12 @@ def splits() -> None:
             ),
             (
                 "Deaths among the test patients",
-                f"{matrix.true_positive + matrix.false_negative:.0f}",
+                f"Not given; we work out {matrix.true_positive + matrix.false_negative:.0f}",
                 f"{aucs['deaths'].min():.0f} to {aucs['deaths'].max():.0f}",
             ),
             (
                 "Lead over logistic regression",
-                f"{lead:.3f}",
+                f"{published} against {_PUBLISHED_AUC['logistic']}",
                 f"{_middle(gap).text('.3f')}, on the same split",
             ),
         ]

@@ -9,7 +9,7 @@ TABLE_4 = {
     for model, results in reported.SSC_TABLE_4.items()
 }
 
-# Table 2's percentages of (survivors, the dead), as printed. Three differ from their counts' by 0.1.
+# Table 2's percentages of (survivors, the dead), as printed. Three are 0.1 off their counts.
 PERCENTAGES = {
     "sex": (69.3, 45.3),
     "subset": (68.8, 80.0),
