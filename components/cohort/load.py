@@ -96,6 +96,9 @@ def _account(workspace: Workspace) -> None:
             go_to("score", "Next: score every row")
     if workspace.doubt:
         st.warning(workspace.doubt)
+    if workspace.has_outcome and not workspace.unmatched:
+        for note in filter(None, [workspace.cohort.refusal, *workspace.cohort.notes]):
+            st.warning(plain(note))
     _matching(workspace)
     if not workspace.unmatched:
         problems, preview = workspace.latest("reading", (), partial(_reading, workspace))

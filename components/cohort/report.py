@@ -8,6 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -19,22 +20,22 @@ from components.cohort.files import download
 from components.cohort.steps import ready
 from components.cohort.update import EXPECTED, update_charts
 from components.cohort.validate import current_validation, part_groupings, subgroups_html
-from components.cohort.workspace import Workspace
-from components.frame import DISCLAIMER
+from components.cohort.workspace import Workspace, callback
+from components.frame import DISCLAIMER, plain
 from components.performance import charts
 from components.performance.tables import STYLES, Cell, table_html
+from data.errors import InputError
 from models.condition import Condition
 from models.evaluation import wording as metrics
-from models.local import wording
-from models.local.cohort import PATIENT_ID, by_variant, cohort_fields
+from models.local import disclosure, wording
+from models.local.cohort import Cohort, by_variant, cohort_fields
 from models.local.model_file import VERSION, load_model
-from models.local.update import SEED
+from models.local.update import SEED, Update, usual_threshold
 from models.local.validation import Part, Validation
 
 _HERE = Path(__file__).parent
 _LIBRARIES = ("numpy", "pandas", "scikit-learn", "xgboost", "xgboost-cpu")
 _CHART_SIZE = {"width": 335, "height": 330}
-_MAX_GROUPINGS = 4
 _CURVES = {
     "ROC curve": charts.roc_chart,
     "Calibration": charts.calibration_chart,
@@ -47,31 +48,74 @@ def draw(condition: Condition) -> None:
     workspace = ready(condition, inputs=False)
     if not workspace or (workspace.unmatched and not workspace.assessed and not ready(condition)):
         return
-    validation = current_validation(workspace)
-    if not validation.parts:
-        st.warning("No row has both a risk and a known outcome, so there is nothing to report.")
+    validation = disclosure.shareable(current_validation(workspace))
+    if validation.refusal:
+        st.warning(plain(validation.refusal))
         st.html(tables.flow_html(validation.cohort))
         return
     st.header("A report to print or share", anchor=False)
-    updating = (
-        "The comparison of updates, with its recommendation"
-        if workspace.update
-        else "No comparison of updates yet: run one under Update to add it"
-    )
+    if not workspace.update:
+        updating = "No comparison of updates yet: run one under Update to add it"
+    elif _shared_update(workspace, validation.cohort):
+        updating = "The comparison of updates, with its recommendation"
+    else:
+        updating = "Not the comparison of updates: its rows differ from these by too few patients"
     st.markdown(
-        "One HTML file that opens in any browser without a network, and holds no patient's row. "
-        "Its order is that of TRIPOD+AI, the guideline for reporting prediction models.\n\n"
+        "One HTML file that opens in any browser without a network. It holds no patient's row, "
+        "and describes no group of fewer than five patients. Its order is that of TRIPOD+AI, the "
+        "guideline for reporting prediction models.\n\n"
         "- The methods, the flow of rows and your case mix\n"
-        "- The models chosen under Validate: charts, subgroups, and measures with intervals\n"
+        "- The models and the threshold chosen under Validate "
+        f"({metrics.threshold_text(validation.threshold)}): charts, measures and cautions\n"
         f"- {updating}\n"
         "- The random seed and software versions, and items to type in before printing"
     )
-    content = partial(report_html, workspace, validation)
+    _choose_subgroups(workspace, validation)
+    # The file is made at the click, from what has been chosen by then.
+    content = partial(report_html, workspace, current_validation(workspace))
     download("Download the report", content, f"{condition.name}-report.html", primary=True)
+
+
+def _choose_subgroups(workspace: Workspace, validation: Validation) -> None:
+    labels = [label for part in validation.parts for label in part_groupings(workspace, part)]
+    key = workspace.key("reported")
+    st.session_state[key] = chosen = [label for label in workspace.subgroups if label in labels]
+    st.multiselect(
+        "Subgroups to include. Their names are printed as they stand in your table.",
+        list(dict.fromkeys(labels)),
+        key=key,
+        on_change=callback(workspace, _remember, key),
+        placeholder="None",
+        select_all=False,
+        width=640,
+    )
+    shown = {label for part in validation.parts for label in _groupings(workspace, part)}
+    if withheld := [label for label in chosen if label not in shown]:
+        st.info(
+            "Left out, since fewer than five patients could be told apart, alone or with another "
+            f"of these: {plain('; '.join(withheld))}."
+        )
+
+
+def _remember(workspace: Workspace, key: str) -> None:
+    workspace.subgroups = st.session_state.get(key, [])
+
+
+def _groupings(workspace: Workspace, part: Part) -> dict[str, pd.Series]:
+    found = part_groupings(workspace, part)
+    chosen = {label: found[label] for label in workspace.subgroups if label in found}
+    return disclosure.shareable_groupings(part.cohort, chosen)
+
+
+def _shared_update(workspace: Workspace, reported: Cohort) -> Update | None:
+    return workspace.update if disclosure.can_stand_beside(workspace.cohort, reported) else None
 
 
 def report_html(workspace: Workspace, validation: Validation) -> str:
     """The report. Jinja escapes all but the tables and charts, which escape their own text."""
+    validation = disclosure.shareable(validation)
+    if validation.refusal:
+        raise InputError(validation.refusal)
     condition, cohort = workspace.condition, validation.cohort
     matched = [field for field in cohort_fields(condition) if field.name in workspace.match]
     average = condition.load_model().average
@@ -84,14 +128,14 @@ def report_html(workspace: Workspace, validation: Validation) -> str:
         workspace=workspace,
         footing=wording.footing(cohort),
         by_variant=by_variant(condition),
-        has_ids=PATIENT_ID in matched,
         matched=[(field.label, workspace.match[field.name]) for field in matched],
         absent=[field.label for field in condition.fields if field not in matched],
         flow=Markup(tables.flow_html(cohort)),
         case_mix=Markup(tables.case_mix_html(cohort, average)),
         parts=[_part(workspace, part) for part in validation.parts],
-        threshold=metrics.threshold_text(validation.parts[0].threshold),
-        update=_update(workspace),
+        threshold=metrics.threshold_text(validation.threshold),
+        usual_threshold=validation.threshold == usual_threshold(condition),
+        update=_update(workspace, _shared_update(workspace, cohort)),
         seed=SEED,
         versions=_versions(),
         today=datetime.date.today(),
@@ -104,59 +148,60 @@ def report_html(workspace: Workspace, validation: Validation) -> str:
 def _part(workspace: Workspace, part: Part) -> dict[str, Any]:
     assessment = part.assessment
     summaries, summary = assessment.summaries(), assessment.summary()
+    flagging = disclosure.can_show_threshold(part)
     rows: list[list[Cell]] = [
         [metric.label, *((one[name], metric.form) for one in summaries.values())]
         for name, metric in metrics.METRICS.items()
+        if flagging or name in metrics.OVERALL
     ]
     if len(summaries) > 1:
         differences = [assessment.comparison(name)[0] for name in list(summaries)[1:]]
         rows.insert(2, ["AUC less the first model's", "–", *((d, "+.3f") for d in differences)])
-    outcome, risk, footing = (
-        assessment.outcome,
-        assessment.risks[assessment.first],
-        assessment.footing,
-    )
+    outcome, footing = assessment.outcome, assessment.footing
+    risks = {name: disclosure.banded(part.cohort, risk) for name, risk in assessment.risks.items()}
     drawn = {
-        title: build(outcome, assessment.risks, footing, None, assessment.groups)
+        title: build(outcome, risks, footing, None, assessment.groups)
         for title, build in _CURVES.items()
         if 0 < summary.events < summary.n
-    } | {"Risks by outcome": charts.distribution_chart(outcome, risk, footing)}
-    # Fairness is judged by sex and age where they are recorded, so those come first.
-    groupings = sorted(
-        part_groupings(workspace, part), key=lambda label: not label.startswith(("Sex", "Age"))
+    } | {"Risks by outcome": charts.distribution_chart(outcome, risks[assessment.first], footing)}
+    caption = (
+        f"On {footing}; 95% intervals; flagging at {metrics.threshold_text(assessment.threshold)}"
     )
-    caption = f"On {footing}; 95% intervals; flagging at {metrics.threshold_text(part.threshold)}"
+    if not flagging:
+        caption += " sets apart too few patients for its measures to be shown"
     return {
         "title": part.title,
         "explanation": part.explanation,
         "model": assessment.first,
         "summary": summary,
         "figure": partial(metrics.figure_text, summary),
-        "conclusions": metrics.conclusions(summary),
-        "cautions": metrics.cautions(summary),
+        "conclusions": assessment.conclusions,
+        "reserved": assessment.reserved,
+        "cautions": assessment.cautions,
         "metrics": Markup(table_html(["Measure", *summaries], rows, caption)),
         "charts": {title: _chart_html(chart) for title, chart in drawn.items()},
         "subgroups": [
-            Markup(subgroups_html(workspace, part, label)) for label in groupings[:_MAX_GROUPINGS]
+            Markup(subgroups_html(part, *one)) for one in _groupings(workspace, part).items()
         ],
     }
 
 
-def _update(workspace: Workspace) -> dict[str, Any] | None:
-    update, cohort = workspace.update, workspace.cohort
+def _update(workspace: Workspace, update: Update | None) -> dict[str, Any] | None:
+    cohort = workspace.cohort
     if not update:
         return None
     model = load_model(update.files[update.recommended].encode(), workspace.condition)
     return {
         "design": wording.design(cohort, update),
         "recommendation": wording.recommendation(update),
-        "cautions": wording.cautions(cohort, update),
+        "cautions": [one for one in wording.cautions(cohort, update) if one not in cohort.notes],
         "footing": wording.footing(cohort),
         "comparison": Markup(tables.comparison_html(cohort, update)),
         "expected": Markup(tables.expected_html(update)),
         "expected_note": EXPECTED,
         "charts": {
-            title: _chart_html(chart) for title, chart in update_charts(cohort, update).items()
+            title: _chart_html(chart)
+            for title, chart in update_charts(cohort, update, to_share=True).items()
         },
         "specification": wording.specification(model, workspace.condition),
         "version": VERSION,

@@ -16,6 +16,7 @@ from data.errors import InputError
 from models.condition import Condition
 from models.local import wording
 from models.local.cohort import Cohort
+from models.local.disclosure import banded
 from models.local.jobs import Job
 from models.local.methods import BUILT_IN, available_methods
 from models.local.update import FOLDS, Settings, Update, usual_repeats, usual_threshold
@@ -38,7 +39,8 @@ def draw(condition: Condition) -> None:
         available_methods(workspace.cohort)
     except InputError as error:
         st.warning(plain(str(error)))
-        go_to("report", "Go to the report", primary=False)
+        if not workspace.cohort.refusal:
+            go_to("report", "Go to the report", primary=False)
         return
     job = workspace.job
     if job and not job.status.ended.is_set():
@@ -51,12 +53,16 @@ def draw(condition: Condition) -> None:
         _offer(workspace)
 
 
-def update_charts(cohort: Cohort, update: Update) -> dict[str, go.Figure]:
+def update_charts(
+    cohort: Cohort, update: Update, *, to_share: bool = False
+) -> dict[str, go.Figure]:
     """Calibration and net benefit before and after, from the first repeat's held-out risks."""
     before = built_in_risk(cohort)
     risks = {"Following the recommendation": update.risks, "Built-in model": before}
     if np.allclose(update.risks, before):
         risks = {"Built-in model, kept": before}
+    if to_share:
+        risks = {name: banded(cohort, risk) for name, risk in risks.items()}
     sample = (
         cohort.event,
         risks,
@@ -133,7 +139,7 @@ def _result(workspace: Workspace, update: Update) -> None:
     cohort = workspace.cohort
     st.success(f"**Recommendation.** {wording.recommendation(update)}")
     for caution in wording.cautions(cohort, update):
-        st.warning(caution)
+        st.warning(plain(caution))
     with st.container(horizontal=True):
         if update.recommended == BUILT_IN.name:
             go_to("report", "Next: the report")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -11,15 +10,14 @@ from components.cohort import tables
 from components.cohort.steps import go_to, ready
 from components.cohort.workspace import Workspace, callback, model_file
 from components.frame import plain
-from components.loading import active_model, built_in_model
+from components.loading import built_in_model
 from components.performance.view import performance_view
 from models.condition import Condition
-from models.evaluation.risk_column import read_risks
-from models.local.model_file import fitted_to
+from models.evaluation.provenance import Tested
+from models.local.model_file import read_origin
 from models.local.subgroups import groupings
 from models.local.update import usual_threshold
-from models.local.validation import Part, Validation, built_in_risk, validate
-from models.outcomes import UNREADABLE, are_stray
+from models.local.validation import Part, Validation, built_in, column, local_model, validate
 
 BUILT_IN = "Built-in model"
 LOCAL = "Local model"
@@ -47,24 +45,17 @@ def draw(condition: Condition) -> None:
             "Your local model is not offered: it was fitted to these rows, which would flatter "
             "it. Its fair figures are under Update."
         )
-    if LOCAL in _assessed(workspace):
-        st.warning("This tests the local model only if none of these rows was used to fit it.")
     if not _assessed(workspace):
         st.info("Choose a model or a column of risks.")
         return
     with st.spinner("Measuring"):
         validation = current_validation(workspace)
-    if not validation.parts:
-        st.warning("No row has both a risk and a known outcome, so there is nothing to test.")
+    if validation.refusal:
+        st.warning(plain(validation.refusal))
         _flow(validation)
         return
-    unreadable = validation.cohort.left_out.get(UNREADABLE, 0)
-    if not are_stray(unreadable, len(workspace.cohort)):
-        st.warning(
-            f"The outcome could not be read in {unreadable:,} rows, and leaving so many out would "
-            "bias every figure. Load lists them: correct them and load the table again."
-        )
-        return
+    for note in validation.cohort.notes:
+        st.warning(plain(note))
     part = _choose_part(workspace, validation)
     extra: dict[str, Callable[[], None]] = {
         "Subgroups": partial(_subgroups, workspace, part),
@@ -73,19 +64,22 @@ def draw(condition: Condition) -> None:
     }
     if left_out := sum(validation.cohort.left_out.values()):
         st.caption(f"{left_out:,} of the table's rows are left out: see Rows used.")
-    performance_view(part.assessment, workspace.key("view"), extra)
+    chosen = callback(workspace, _set_threshold)
+    performance_view(part.assessment, workspace.key("view"), extra, on_threshold=chosen)
     go_to("update", "Next: update the model")
 
 
 def current_validation(workspace: Workspace) -> Validation:
     """The validation of the models last chosen, or else of the built-in one."""
     names = _assessed(workspace) or _options(workspace)[:1]
+    threshold = workspace.threshold or usual_threshold(workspace.condition)
 
     def compute() -> Validation:
-        risks = {name: _risk(workspace, name) for name in names}
-        return validate(workspace.cohort, risks, usual_threshold(workspace.condition))
+        models = {name: _tested(workspace, name) for name in names}
+        return validate(workspace.cohort, models, threshold)
 
-    return workspace.latest("validation", (*names, model_file(workspace.condition)), compute)
+    inputs = (*names, threshold, model_file(workspace.condition))
+    return workspace.latest("validation", inputs, compute)
 
 
 def part_groupings(workspace: Workspace, part: Part) -> dict[str, pd.Series]:
@@ -94,11 +88,16 @@ def part_groupings(workspace: Workspace, part: Part) -> dict[str, pd.Series]:
     return part.assessment.once("groupings", find)
 
 
-def subgroups_html(workspace: Workspace, part: Part, label: str) -> str:
-    """The first model's metrics by one of the groupings."""
-    assessment, groups = part.assessment, part_groupings(workspace, part)[label]
-    summaries = assessment.once(("subgroups", label), partial(part.by_subgroup, groups))
+def subgroups_html(part: Part, label: str, groups: pd.Series) -> str:
+    """The first model's metrics in these groups."""
+    assessment = part.assessment
+    key = ("subgroups", label, *groups.cat.categories)
+    summaries = assessment.once(key, partial(part.by_subgroup, groups))
     return tables.subgroups_html(label, summaries, f"{assessment.first}, on {assessment.footing}")
+
+
+def _set_threshold(workspace: Workspace, threshold: float) -> None:
+    workspace.threshold = threshold
 
 
 def _remember(workspace: Workspace, key: str) -> None:
@@ -120,19 +119,19 @@ def _assessed(workspace: Workspace) -> list[str]:
 
 def _is_own_model(workspace: Workspace) -> bool:
     content = model_file(workspace.condition)
-    compare = partial(fitted_to, content or b"", workspace.cohort)
-    return bool(content and workspace.latest("own model", content, compare))
+    if not content:
+        return False
+    return workspace.latest(
+        "own model", content, lambda: read_origin(content).is_from(workspace.cohort)
+    )
 
 
-def _risk(workspace: Workspace, name: str) -> np.ndarray:
-    cohort = workspace.cohort
-    if not len(cohort):
-        return np.empty(0)
+def _tested(workspace: Workspace, name: str) -> Tested:
     if name == BUILT_IN:
-        return built_in_risk(cohort)
-    if name == LOCAL:
-        return active_model(cohort.condition).predict(cohort.values)["risk"].to_numpy()
-    return read_risks(workspace.table, name.removeprefix(_COLUMN))[0][cohort.values.index]
+        return built_in(workspace.cohort)
+    if name == LOCAL and (content := model_file(workspace.condition)):
+        return local_model(workspace.cohort, content)
+    return column(workspace.cohort, workspace.table, name.removeprefix(_COLUMN))
 
 
 def _choose_part(workspace: Workspace, validation: Validation) -> Part:
@@ -142,7 +141,7 @@ def _choose_part(workspace: Workspace, validation: Validation) -> Part:
         key = workspace.key(f"part {list(parts)}")
         part = parts[st.radio("Variants", parts, key=key, horizontal=True)]
     if part.explanation:
-        st.markdown(f"**{part.title}.** {part.explanation}")
+        st.markdown(f"**{part.title}.** {plain(part.explanation)}")
     return part
 
 
@@ -152,7 +151,7 @@ def _subgroups(workspace: Workspace, part: Part) -> None:
         st.markdown("No column divides these rows into a few groups.")
         return
     label = st.selectbox("Divide by", labels, key=workspace.key("subgroup"), width=380)
-    st.html(subgroups_html(workspace, part, label))
+    st.html(subgroups_html(part, label, part_groupings(workspace, part)[label]))
     st.caption(
         "Ranges are 95% intervals. Observed / expected above 1 means that the risks are too low. "
         "The AUC falls within groups of a strong predictor, since their members are more alike, "

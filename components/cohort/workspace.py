@@ -38,6 +38,10 @@ class Workspace:
     job: Job | None = field(default=None, init=False)
     assessed: list[str] | None = field(default=None, init=False)
     """The models chosen for validation."""
+    threshold: float | None = field(default=None, init=False)
+    """The threshold chosen for validation."""
+    subgroups: list[str] = field(default_factory=list, init=False)
+    """The groupings chosen for the report."""
     _latest: dict[str, tuple[Hashable, Any]] = field(default_factory=dict, init=False)
 
     def key(self, name: str) -> str:
@@ -100,13 +104,15 @@ def open_workspace(workspace: Workspace) -> None:
     _workspaces()[workspace.condition.name] = workspace
 
 
-def callback(workspace: Workspace, act: Callable[..., None], *arguments: str) -> Callable[[], None]:
+def callback(
+    workspace: Workspace, act: Callable[..., None], *arguments: str
+) -> Callable[..., None]:
     """A widget's callback. Streamlit keeps these all session, so it must not hold the table."""
     reference = weakref.ref(workspace)
 
-    def run() -> None:
+    def run(*given: object) -> None:
         if (found := reference()) and found is current_workspace(found.condition):
-            act(found, *arguments)
+            act(found, *arguments, *given)
 
     return run
 

@@ -50,16 +50,21 @@ def performance_view(
     key: str,
     extra: Mapping[str, Callable[[], None]] | None = None,
     in_address: bool = False,
+    on_threshold: Callable[[float], None] | None = None,
 ) -> None:
     """Tabs of charts and metrics, then any `extra` ones. Only the open tab is drawn.
 
-    With `in_address`, the open tab is kept in the address under `key`.
+    With `in_address`, the open tab is kept in the address under `key`. `on_threshold` is told of
+    each move of the slider.
     """
     st.html(f"<style>{STYLES}</style>")
+    # A reservation holds for every tab, so it stands above them.
+    for text in assessment.reserved:
+        st.warning(text)
     views: dict[str, Callable[[], None]] = {
         "Overview": partial(_overview, assessment, key),
         "Comparison": partial(_comparison, assessment, key),
-        "Threshold": partial(_threshold, assessment, key),
+        "Threshold": partial(_threshold, assessment, key, on_threshold),
         **(extra or {}),
     }
     bind = "query-params" if in_address else None
@@ -78,9 +83,9 @@ def _overview(assessment: Assessment, key: str) -> None:
         "Ranges and shaded bands are 95% intervals."
     )
     st.html(tiles_html({metric: summary[metric] for metric in _HEADLINE}))
-    if not assessment.study_size and (found := wording.conclusions(summary)):
-        st.markdown(" ".join(found))
-    for caution in wording.cautions(summary):
+    if assessment.conclusions:
+        st.markdown(" ".join(assessment.conclusions))
+    for caution in assessment.cautions[len(assessment.reserved) :]:
         st.warning(caution)
     titles = ["ROC curve", "Calibration", "Decision curve"] if _has_both(assessment) else []
     cells = _grid(len(titles) + 1)
@@ -163,10 +168,10 @@ def _side_by_side(assessment: Assessment) -> None:
     st.html(table_html(headers, rows, assessment.interval_footing))
 
 
-def _threshold(assessment: Assessment, key: str) -> None:
+def _threshold(assessment: Assessment, key: str, chosen: Callable[[float], None] | None) -> None:
     left, right = st.columns([5, 4], gap="medium")
     with left:
-        _live_matrix(assessment, key)
+        _live_matrix(assessment, key, chosen)
         meanings = (f"**{METRICS[m].label}.** {METRICS[m].meaning}" for m in _SHARES)
         st.caption(" ".join(meanings))
     with right:
@@ -178,27 +183,34 @@ def _threshold(assessment: Assessment, key: str) -> None:
             assessment.outcome,
             assessment.risks[assessment.first],
             assessment.interval_footing,
-            assessment.study_size,
+            assessment.interval_size,
         )
         alt = "Sensitivity and specificity at every threshold"
         show(assessment.once("trade-off", trade_off), f"{key}-trade-off", alt)
 
 
 @st.fragment
-def _live_matrix(assessment: Assessment, key: str) -> None:
+def _live_matrix(assessment: Assessment, key: str, chosen: Callable[[float], None] | None) -> None:
     start = int(np.clip(round(100 * assessment.threshold), 1, 99))
+    key = f"{key}-threshold-{start}"
     percent = st.slider(
         "Threshold: flag a risk at or above",
         1,
         99,
         start,
         format="%d%%",
-        key=f"{key}-threshold-{start}",
+        key=key,
+        on_change=partial(_tell, chosen, key) if chosen else None,
     )
     matrix = tallied_confusion(assessment.summary().counts, percent / 100)
-    shares = matrix.intervals(assessment.study_size)
+    shares = matrix.intervals(assessment.interval_size)
     caption = f"{assessment.first}, at {percent}%. {assessment.interval_footing}"
     st.html(confusion_html(matrix, caption) + tiles_html({m: shares[m] for m in _SHARES}))
+
+
+def _tell(chosen: Callable[[float], None], key: str) -> None:
+    if key in st.session_state:
+        chosen(st.session_state[key] / 100)
 
 
 def _curve(assessment: Assessment, title: str, names: Sequence[str], key: str) -> None:

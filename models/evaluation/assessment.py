@@ -6,10 +6,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from models.evaluation import wording
 from models.evaluation.discrimination import Comparison, compare_auc
-from models.evaluation.summary import Summary, summarise
+from models.evaluation.provenance import SIMULATED_ROWS, Reservation, Tested
+from models.evaluation.summary import DEFAULT_RESAMPLES, Summary, summarise
 
 T = TypeVar("T")
+_TRAINING_VARIANTS = Reservation(
+    "Variants that the built-in model was trained on are no independent test of it, even with "
+    "held-out scores, and they flatter any other model that learned from them.",
+    decisive=True,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +33,54 @@ class Assessment:
     """Set when the patients are simulated."""
     groups: np.ndarray | None = None
     unit: str = "patients"
+    resamples: int = DEFAULT_RESAMPLES
+    reservations: tuple[Reservation, ...] = ()
     _kept: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(
+        cls,
+        outcome: np.ndarray,
+        models: Mapping[str, Tested],
+        footing: str,
+        threshold: float,
+        *,
+        groups: np.ndarray | None,
+        simulated: bool,
+        unit: str = "patients",
+        resamples: int = DEFAULT_RESAMPLES,
+    ) -> "Assessment":
+        """A test of these models on a user's rows, with every reservation that applies."""
+        found = [SIMULATED_ROWS] * simulated
+        for place, model in enumerate(models.values()):
+            found += [_TRAINING_VARIANTS] * bool(model.trained.any())
+            # Conclusions are about the first model, so doubts about another leave them standing.
+            found += [
+                Reservation(one.text, one.decisive and not place) for one in model.reservations
+            ]
+        risks = {name: model.risk for name, model in models.items()}
+        return cls(outcome, risks, footing, threshold, None, groups, unit, resamples, tuple(found))
+
+    @property
+    def reserved(self) -> list[str]:
+        """The text of each reservation, once."""
+        return list(dict.fromkeys(reservation.text for reservation in self.reservations))
+
+    @property
+    def cautions(self) -> list[str]:
+        """All that limits these figures, the reservations first."""
+        return [*self.reserved, *wording.cautions(self.summary())]
+
+    @property
+    def conclusions(self) -> list[str]:
+        """What the figures show of the first model. Nothing, where they are no validation."""
+        void = self.study_size or any(reservation.decisive for reservation in self.reservations)
+        return [] if void else wording.conclusions(self.summary())
+
+    @property
+    def interval_size(self) -> int | None:
+        """How many patients an interval by formula may count, if not one for each row."""
+        return self.study_size or (None if self.groups is None else len(np.unique(self.groups)))
 
     @property
     def first(self) -> str:
@@ -48,6 +102,7 @@ class Assessment:
                 self.outcome,
                 self.risks[name],
                 self.threshold,
+                self.resamples,
                 study_size=self.study_size,
                 groups=self.groups,
             ),

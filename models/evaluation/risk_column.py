@@ -9,6 +9,7 @@ from data.errors import InputError
 from data.fields import Field, Kind
 from data.tables import Table
 from data.values import parse_column
+from models.outcomes import are_stray
 
 _RISK = Field("risk", "Risk", Kind.NUMBER, unit="%")
 _PERCENT = re.compile(r"%|\b(per ?cent(ages?)?|pct)\b")
@@ -31,6 +32,14 @@ def read_risks(table: Table, header: str, percent: bool = False) -> tuple[np.nda
             place = f" on line {table.lines[row]}"
             raise InputError(f'The column "{header}" has {values[row]:g}{place}, {cause}')
 
+    unreadable = causes != ""
+    unreadable[list(table.faults)] = False
+    if not are_stray(int(unreadable.sum()), int((~np.isnan(values)).sum())):
+        raise InputError(
+            f'The column "{header}" cannot be read as a risk in {unreadable.sum():,} rows, first '
+            f"on line {table.lines[unreadable.argmax()]}, and leaving so many out would bias "
+            "every figure. Write each as a number, or leave it blank if there is none."
+        )
     refuse((values < 0) | (values > 100), "which cannot be a risk. Correct it or leave it blank.")
     # Rounded, so that 7% meets a threshold of 0.07 exactly.
     fractions = (values / 100).round(15)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import fill
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,56 +14,53 @@ from data.errors import InputError
 from data.fields import Field, Kind
 from data.tables import Table, read_file
 from models.evaluation import wording
+from models.evaluation.assessment import Assessment
 from models.evaluation.discrimination import auc_interval
 from models.evaluation.outcome_column import listed, read_outcome_column
+from models.evaluation.patients import case_codes, find_patients
+from models.evaluation.provenance import FITTED_SCORE, Tested, tested_column
 from models.evaluation.risk_column import read_risks
-from models.evaluation.summary import DEFAULT_RESAMPLES, Summary, summarise
-from models.local.cohort import PATIENT_ID, case_codes, is_simulated, read_ids
+from models.evaluation.summary import DEFAULT_RESAMPLES
+from models.local.cohort import PATIENT_ID, comparable_cells, id_text, is_simulated, read_ids
 
 MAX_RESAMPLES = 100_000
 _LINES_SHOWN = 5
-_VARIANT_SCORES = ("risk", "p_severe")
 
 
 @dataclass(frozen=True)
 class Validation:
     """The metrics of the usable rows, and an account of the others."""
 
-    summary: Summary
+    assessment: Assessment
     rows: int
     left_out: dict[str, list[int]]
     """The lines left out, by reason."""
     notes: tuple[str, ...]
     """How the table was read."""
-    caveat: str = ""
-    """Why these figures are no validation, if they are not."""
-
-    @property
-    def conclusions(self) -> list[str]:
-        """What the figures support."""
-        return [] if self.caveat else wording.conclusions(self.summary)
 
     def to_json(self) -> dict[str, Any]:
         """The metrics, the counts of rows and the sentences of the text form."""
-        return self.summary.to_json() | {
+        summary = self.assessment.summary()
+        return summary.to_json() | {
             "rows": self.rows,
-            "left_out": self.rows - self.summary.n,
+            "left_out": self.rows - summary.n,
             "left_out_reasons": {reason: len(lines) for reason, lines in self.left_out.items()},
             "notes": list(self.notes),
-            "cautions": [*filter(None, [self.caveat]), *wording.cautions(self.summary)],
-            "conclusions": self.conclusions,
+            "cautions": self.assessment.cautions,
+            "conclusions": self.assessment.conclusions,
         }
 
     def to_text(self) -> str:
         """A report to read in a terminal."""
-        summary = self.summary
+        summary = self.assessment.summary()
         lines = [f"Used {summary.n:,} of {self.rows:,} rows; {summary.events:,} had the outcome."]
         for reason, numbers in self.left_out.items():
             more = ", ..." * (len(numbers) > _LINES_SHOWN)
             where = f"line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_LINES_SHOWN]))}"
             lines.append(f"Left out {len(numbers):,}: {reason} ({where}{more}).")
         lines += self.notes
-        lines += ["", fill(self.caveat, 88)] if self.caveat else []
+        for caution in self.assessment.cautions:
+            lines += ["", fill(caution, 88)]
         flagging = f"Flagging a risk of {wording.threshold_text(summary.threshold)} or more"
         for title, metrics in (("Overall", wording.OVERALL), (flagging, wording.AT_THRESHOLD)):
             lines += ["", f"{title}, with 95% intervals"]
@@ -71,8 +68,8 @@ class Validation:
                 f"  {wording.METRICS[metric].label:<29}{wording.figure_text(summary, metric)}"
                 for metric in metrics
             ]
-        for paragraph in (" ".join(self.conclusions), *wording.cautions(summary)):
-            lines += ["", fill(paragraph, 88)] if paragraph else []
+        if conclusions := self.assessment.conclusions:
+            lines += ["", fill(" ".join(conclusions), 88)]
         # A plain hyphen survives any terminal's encoding.
         return "\n".join(lines).replace("−", "-")
 
@@ -107,9 +104,16 @@ def validate_file(
     sound = replace(table, cells=cells)
     risks, causes = read_risks(sound, risk, percent)
     outcomes, unusable = read_outcome_column(sound, outcome, events, non_events)
+    others = [header for header in cells if header not in (risk, outcome)]
+    # With an ID named, it does not matter that several other columns could be one.
+    usual = [header for header in others if match_columns([header], [PATIENT_ID])]
+    identity = named_id[0] if named_id else match_columns(usual, [PATIENT_ID]).get(PATIENT_ID.name)
+    measurable = ~np.isnan(risks) & (unusable == "")
+    cases, found = _cases(table, outcome, outcomes, measurable, identity, named=bool(named_id))
+    tested = tested_column(sound, risk, risks, len(pd.unique(cases[measurable])))
     reasons = np.select(
-        [faults != "", causes != "", np.isnan(risks)],
-        [faults, "risk could not be read", "no risk given"],
+        [faults != "", causes != "", np.isnan(risks), np.isnan(tested.risk)],
+        [faults, "risk could not be read", "no risk given", FITTED_SCORE],
         unusable,
     )
     used = reasons == ""
@@ -118,35 +122,62 @@ def validate_file(
     }
     if not used.any():
         why = "; ".join(f"{len(lines):,} with {reason}" for reason, lines in left_out.items())
-        raise InputError(f"No row has both a risk and an outcome: {why}.")
+        remedy = " Score the file again with the built-in model." * (FITTED_SCORE in left_out)
+        raise InputError(f"No row has both a risk and an outcome: {why}.{remedy}")
     notes = list(table.notes)
     for code, meaning in ((1, "the outcome"), (0, "no outcome")):
         if (rows := used & (outcomes == code)).any():
             notes.append(f"Counted as {meaning}: {listed(cells[outcome][rows])}.")
     if causes.any():
         notes.append(f"Among the risks, {causes[np.flatnonzero(causes)[0]]}.")
-    others = [header for header in cells if header not in (risk, outcome)]
-    match = {PATIENT_ID.name: named_id[0]} if named_id else match_columns(others, [PATIENT_ID])
-    identity = match.get(PATIENT_ID.name)
-    variants = risk in _VARIANT_SCORES and {"hgvs", "in_training"} <= set(cells)
-    # Carriers of one variant share its score, so they are one test of the model.
-    noun, key = ("variants", "hgvs") if variants and not named_id else ("patients", identity)
-    cases = case_codes(read_ids(table, key)[used])
-    groups = cases if (count := len(pd.unique(cases))) < len(cases) else None
-    if groups is not None:
+    tested, cases = tested.take(used), cases[used]
+    assessment = Assessment.of(
+        outcomes[used],
+        {risk: tested},
+        path.name,
+        threshold,
+        groups=cases if len(pd.unique(cases)) < len(cases) else None,
+        simulated=any(is_simulated(table, {PATIENT_ID.name: one}) for one in usual + named_id),
+        resamples=resamples,
+    )
+    notes += found.notes
+    if assessment.groups is not None:
         notes.append(
-            f'These rows are {count:,} {noun}, going by "{key}". The intervals allow for that.'
+            f"These rows are {assessment.interval_size:,} {found.noun}. Intervals allow for that."
         )
-    if "evidence" in cells and cells["evidence"].str.startswith("Local model").any():
-        notes.append("A local model is flattered by any rows that it was fitted to.")
-    summary = summarise(outcomes[used], risks[used], threshold, resamples, groups=groups)
-    trained = (cells["in_training"] == "yes").to_numpy()[used] if variants else np.zeros(0, bool)
-    caveat = ""
-    if is_simulated(table, match):
-        caveat = "These rows are simulated, so this is a demonstration and not a validation."
-    elif trained.any():
-        caveat = _apart(outcomes[used], risks[used], trained)
-    return Validation(summary, len(cells), left_out, tuple(notes), caveat)
+    if tested.trained.any():
+        notes.append(_apart(outcomes[used], tested))
+    return Validation(assessment, len(cells), left_out, tuple(notes))
+
+
+class _Counted(NamedTuple):
+    noun: str
+    notes: list[str]
+
+
+def _cases(
+    table: Table,
+    outcome: str,
+    outcomes: np.ndarray,
+    rows: np.ndarray,
+    identity: str | None,
+    *,
+    named: bool,
+) -> tuple[np.ndarray, _Counted]:
+    """A code for each row's patient or variant. An ID that the user `named` is not doubted."""
+    if not named and {"hgvs", "in_training"} <= set(table.cells):
+        # Carriers of one variant share its score, so they are one test of the model.
+        return case_codes(id_text(table, "hgvs")), _Counted('variants, going by "hgvs"', [])
+    ids, notes = (id_text(table, identity), []) if named else read_ids(table, identity, outcomes)
+    cases = case_codes(ids)
+    cells = comparable_cells(table, [outcome, identity])
+    # Nothing is cross-validated here, so a row that merely could be a copy changes nothing.
+    found = replace(find_patients(cases[rows], cells[rows], outcomes[rows]), twins=0)
+    cases[rows] = found.patient
+    by_id = (ids != "").any() and not found.copies
+    return cases, _Counted(
+        "patients" + f', going by "{identity}"' * bool(by_id), notes + found.notes
+    )
 
 
 def _column(name: str) -> Field:
@@ -163,12 +194,13 @@ def _header(table: Table, name: str) -> str:
     raise InputError(f'No column is named "{name}". The columns are {found}.')
 
 
-def _apart(outcome: np.ndarray, risk: np.ndarray, trained: np.ndarray) -> str:
+def _apart(outcome: np.ndarray, tested: Tested) -> str:
+    risk, trained = tested.risk, tested.trained
     parts = [
-        f"The model was trained on the variants in {trained.sum():,} of these rows, which flatter "
-        "the figures below."
+        f"The model was trained on the variants in {trained.sum():,} of these rows, so their "
+        "held-out scores were used."
     ]
     for rows, name in ((trained, "those"), (~trained, f"the {(~trained).sum():,} new to it")):
         if rows.any():
             parts.append(f"AUC on {name}: {auc_interval(outcome[rows], risk[rows]).text('.3f')}.")
-    return " ".join([*parts, "Only new variants can validate it."])
+    return " ".join(parts)

@@ -12,8 +12,9 @@ from data.fields import Field, Kind
 from data.tables import Table
 from data.values import parse_column
 from models.condition import Condition
+from models.evaluation.patients import case_codes, find_patients, linked, patient_ids
 from models.local.stored import Data
-from models.outcomes import read_outcomes, table_fields
+from models.outcomes import UNREADABLE, are_stray, read_outcomes, table_fields
 from models.registry import get_condition
 from models.scoring import Rows
 
@@ -30,9 +31,6 @@ PATIENT_ID = Field(
 )
 SIMULATED_ID = "simulated-"
 """Example files begin every ID with this, so that their results are labelled wherever they go."""
-# Rows that agree on this many values could be one patient entered twice.
-_IDENTIFYING_VALUES = 4
-_MOST_VISITS = 20
 
 
 def cohort_fields(condition: Condition) -> tuple[Field, ...]:
@@ -61,13 +59,18 @@ class Cohort:
     event: np.ndarray
     level: np.ndarray
     """The code of the recorded outcome, which may be finer than `event`."""
+    patient: np.ndarray
+    """Equal for rows of one patient."""
     case: np.ndarray
     """Equal for rows of one patient, or one variant."""
     group: np.ndarray
     """Equal for rows that must share a fold."""
     left_out: dict[str, int]
     """The number of the table's other rows, by reason."""
+    patients_left_out: dict[str, int]
     simulated: bool
+    notes: list[str]
+    """What was found about IDs and identical rows."""
 
     def __len__(self) -> int:
         return len(self.event)
@@ -102,6 +105,31 @@ class Cohort:
         """The number of cases in the smaller class, which sets what can be learnt."""
         return min(self.events, self.cases - self.events)
 
+    @property
+    def refusal(self) -> str:
+        """Why nothing may be validated, trained or reported, if so."""
+        if are_stray(unreadable := self.left_out.get(UNREADABLE, 0), len(self)):
+            return ""
+        levels = ", ".join(level.name for level in self.condition.outcome.field.choices)
+        return (
+            f"The outcome could not be read in {unreadable:,} rows, and leaving so many out would "
+            f"bias every figure. Write each as one of {levels}, or leave it blank if it is unknown."
+        )
+
+    def count_patients(self, rows: np.ndarray) -> int:
+        """How many patients these rows are, or how many cases if those are fewer."""
+        return min(len(pd.unique(codes[rows])) for codes in (self.patient, self.case))
+
+    def without(self, reasons: np.ndarray) -> "Cohort":
+        """The rows whose reason is "". The others are counted as left out."""
+        gone = {str(why): reasons == why for why in pd.unique(reasons[reasons != ""])}
+        return replace(
+            self.take(reasons == ""),
+            left_out=self.left_out | {why: int(rows.sum()) for why, rows in gone.items()},
+            patients_left_out=self.patients_left_out
+            | {why: self.count_patients(rows) for why, rows in gone.items()},
+        )
+
     def take(self, rows: np.ndarray) -> "Cohort":
         """Some of the rows, by position or mask."""
         return replace(
@@ -109,6 +137,7 @@ class Cohort:
             values=self.values.iloc[rows],
             event=self.event[rows],
             level=self.level[rows],
+            patient=self.patient[rows],
             case=self.case[rows],
             group=self.group[rows],
         )
@@ -147,27 +176,35 @@ def select_cohort(
     kept = reasons == ""
 
     values = (rows.values if rows else table.cells[[]])[kept]
-    ids = read_ids(table, match.get(PATIENT_ID.name))[kept]
-    patient = case_codes(ids)
-    if not rows:
-        case = group = patient
-    elif by_variant(condition):
+    event = outcomes["event"].to_numpy()
+    ids, notes = read_ids(table, match.get(PATIENT_ID.name), event)
+    everyone = case_codes(ids)
+    patient = everyone[kept]
+    if rows and by_variant(condition):
         case = values.groupby(["position", "mutant"]).ngroup().to_numpy()
-        group = _linked(case, patient)
+        group = linked(case, patient)
     else:
-        predictors = values[[field.name for field in condition.fields]]
-        telling = (ids == "") & (predictors.count(axis=1) >= _IDENTIFYING_VALUES)
-        case = patient
-        group = _linked(case, _codes(pd.util.hash_pandas_object(predictors, index=False), telling))
+        predictors = (
+            values[[field.name for field in condition.fields]]
+            if rows
+            else comparable_cells(table, [match[outcome.name], match.get(PATIENT_ID.name)])[kept]
+        )
+        found = find_patients(patient, predictors, event[kept])
+        case = patient = found.patient
+        group, notes = found.group, notes + found.notes
+    left_out = dict(Counter(reasons[~kept]).most_common())
     return Cohort(
         condition,
         values,
-        outcomes["event"].to_numpy()[kept].astype(int),
+        event[kept].astype(int),
         outcomes["level"].to_numpy()[kept].astype(int),
+        patient,
         case,
         group,
-        dict(Counter(reasons[~kept]).most_common()),
+        left_out,
+        {reason: len(pd.unique(everyone[reasons == reason])) for reason in left_out},
         is_simulated(table, match),
+        notes,
     )
 
 
@@ -177,33 +214,26 @@ def is_simulated(table: Table, match: Mapping[str, str]) -> bool:
     return bool(header and table.cells[header].str.match(rf"\s*{SIMULATED_ID}", case=False).any())
 
 
-def read_ids(table: Table, header: str | None) -> pd.Series:
-    """Each row's ID in lower case, or "" if it has none."""
+def id_text(table: Table, header: str | None) -> pd.Series:
+    """Each row's text in this column in lower case, or "" if it has none."""
     ids = pd.Series("", index=table.cells.index, dtype="str")
-    if header is None:
-        return ids
-    ids[:] = parse_column(table, header, PATIENT_ID)[0]
-    # One value down a whole table names a study or a centre, not a patient.
-    return ids.str.lower() if ids.nunique() > 1 or len(ids) <= _MOST_VISITS else ids.str[:0]
+    if header is not None:
+        ids[:] = parse_column(table, header, PATIENT_ID)[0]
+    return ids.str.lower()
 
 
-def case_codes(ids: pd.Series) -> np.ndarray:
-    """A number for each case. A row with no ID stands alone."""
-    return _codes(ids, ids != "")
+def read_ids(table: Table, header: str | None, outcome: np.ndarray) -> tuple[pd.Series, list[str]]:
+    """Each row's ID, or "" if it has none that names a patient, and any note on that."""
+    return patient_ids(id_text(table, header), header or "", outcome)
 
 
-def _codes(keys: pd.Series, shared: pd.Series) -> np.ndarray:
-    """A number for each key, and one of its own for each row whose key is not to be `shared`."""
-    return np.where(shared, keys.factorize()[0], len(keys) + np.arange(len(keys)))
+def comparable_cells(table: Table, apart_from: list[str | None]) -> pd.DataFrame:
+    """The cells in which a copied row would match its original: not a row number, for one."""
+    cells = table.cells[[header for header in table.cells if header not in apart_from]]
+    numbers = [name for name, text in cells.items() if text.is_unique and _is_label(text)]
+    return cells.drop(columns=numbers)
 
 
-def _linked(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """Groups of rows joined, directly or through others, by either code. In order of appearance."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    size = 2 * len(one)
-    if not size:
-        return one
-    links = coo_array((np.ones(len(one)), (one, size + other)), shape=(2 * size, 2 * size))
-    return pd.factorize(connected_components(links, directed=False)[1][one])[0]
+def _is_label(text: pd.Series) -> bool:
+    """A measurement that differs in every row shows that none is a copy. A label does not."""
+    return not text.str.fullmatch(r"\s*-?\d*[.,]\d+\s*%?").any()

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from data.errors import InputError
 from models.algorithms import ALGORITHMS, paper_algorithms
 from models.local.cohort import Cohort, by_variant
-from models.outcomes import UNREADABLE, are_stray
 
 FEWEST_TO_UPDATE = 10
 FEWEST_TO_RETRAIN = 20
@@ -47,18 +46,15 @@ def available_methods(cohort: Cohort, retrain: bool = True) -> list[Method]:
             f"Updating is limited to {MAX_ROWS:,} rows and this table has {len(cohort):,}. "
             "Use a random sample of it."
         )
-    if not are_stray(unreadable := cohort.left_out.get(UNREADABLE, 0), len(cohort)):
-        levels = ", ".join(level.name for level in cohort.condition.outcome.field.choices)
-        raise InputError(
-            f"The outcome could not be read in {unreadable:,} rows, and leaving so many out would "
-            f"bias the model. Write each as one of {levels}, or leave it blank if it is unknown."
-        )
+    if cohort.refusal:
+        raise InputError(cohort.refusal)
     if cohort.rarer < FEWEST_TO_UPDATE:
         raise InputError(
             f"Too few events to update a model: it takes at least {FEWEST_TO_UPDATE} "
             f"{cohort.noun} with the outcome and {FEWEST_TO_UPDATE} without. "
             f"There are {cohort.events:,} with and {cohort.cases - cohort.events:,} without."
             + (f" The {len(cohort):,} rows include repeats." if len(cohort) > cohort.cases else "")
+            + "".join(f" {note}" for note in cohort.notes)
             + "".join(f" Left out, {why}: {count:,}." for why, count in cohort.left_out.items())
         )
     methods = [BUILT_IN, INTERCEPT, SLOPE]

@@ -5,7 +5,9 @@ A version 1 file must open, whole and with the same predictions, in every later 
 
 import hashlib
 import json
+import math
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,6 +45,7 @@ def write_model(cohort: Cohort, method: "Method", parameters: Data) -> str:
         "cases": cohort.cases,
         "events": cohort.events,
         "simulated": cohort.simulated,
+        "cohort_digest": cohort_digest(cohort),
         "fields": _meanings(condition),
         "form": "score_table" if by_variant(condition) else form,
         "parameters": parameters,
@@ -81,10 +84,49 @@ def load_model(content: bytes, condition: Condition) -> RiskModel:
     return model
 
 
-def fitted_to(content: bytes, cohort: Cohort) -> bool:
-    """Whether a valid file counts this cohort's cases and events, so probably came from it."""
+def cohort_digest(cohort: Cohort) -> str:
+    """A short checksum by which to know a cohort again, whatever its order, IDs and spellings.
+
+    It is made from rounded means alone. One made from rows could confirm a guess at a row.
+    """
+    names = {"position", "mutant", *(field.name for field in cohort.condition.fields)}
+    values = cohort.values.select_dtypes("number")
+    means = [
+        f"{name} {side} {math.fsum(known) / len(known):.3g}"
+        for name in sorted(names & set(values))
+        for side in (0, 1)
+        if len(known := values[name][cohort.event == side].dropna())
+    ]
+    summary = [len(cohort), int(cohort.event.sum()), means]
+    return hashlib.sha256(json.dumps(summary).encode()).hexdigest()[:8]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a model file says of the rows behind it."""
+
+    unchanged: bool
+    """A copy of the built-in model was fitted to none of them."""
+    simulated: bool
+    counts: tuple[int, int]
+    digest: str | None
+    """Older files have none."""
+
+    def is_from(self, cohort: Cohort) -> bool:
+        """Whether the model is known to have been fitted to this cohort."""
+        return not self.unchanged and self.digest == cohort_digest(cohort)
+
+    def could_be_from(self, cohort: Cohort) -> bool:
+        """Whether the file has this cohort's counts, and nothing else to go by."""
+        return self.digest is None and self.counts == (cohort.cases, cohort.events)
+
+
+def read_origin(content: bytes) -> Origin:
+    """The origin of a file that has been loaded without fault."""
     saved = json.loads(content)["model"]
-    return bool((saved["cases"], saved["events"]) == (cohort.cases, cohort.events))
+    counts = saved["cases"], saved["events"]
+    unchanged = saved["method"] == "built_in"
+    return Origin(unchanged, saved["simulated"], counts, saved.get("cohort_digest"))
 
 
 def _verified(content: bytes) -> Data:

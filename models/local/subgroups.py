@@ -6,22 +6,27 @@ import pandas as pd
 from data.fields import Field, Kind
 from data.tables import Table
 from models.local.cohort import Cohort
+from models.local.population import FEWEST
 
 MAX_SUBGROUPS = 12
 UNKNOWN = "Not recorded"
+_TOO_FEW = "Too few to describe"
 
 
 def case_mix(cohort: Cohort, study_average: float) -> list[tuple[str, str, str, str]]:
-    """For the outcome and each predictor: its label, this cohort, its blanks, and the study."""
+    """For the outcome and each predictor: its label, this cohort, its blanks, and the study.
+
+    Each patient counts once, and no figure describes fewer than five, even by subtraction.
+    """
     condition, values = cohort.condition, cohort.values[cohort.first]
-    share = f"{cohort.events / cohort.cases:.0%}"
+    share = _share(cohort.events, cohort.cases)
     rows = [(condition.outcome.label, share, "0", f"{study_average:.0%}")]
     for field in _recorded(cohort):
-        column = values[field.name]
+        known = values[field.name].dropna()
+        blank = len(values) - len(known)
+        blanks = _few(blank, len(values)) or f"{blank:,}"
         study = condition.case_mix.get(field.name, "–")
-        rows.append(
-            (field.label, _describe(field, column.dropna()), f"{column.isna().sum():,}", study)
-        )
+        rows.append((field.label, _describe(field, known), blanks, study))
     return rows
 
 
@@ -35,7 +40,7 @@ def groupings(cohort: Cohort, table: Table, spare: list[str]) -> dict[str, pd.Se
     } | {f"{header} (your column)": table.cells[header][cohort.values.index] for header in spare}
     for label, text in texts.items():
         # Text with many values would name patients, not groups.
-        if text.nunique() <= min(MAX_SUBGROUPS, len(cohort) // 5):
+        if text.nunique() <= min(MAX_SUBGROUPS, cohort.cases // FEWEST):
             found[label] = (
                 text.fillna("").astype("str").str.strip().replace("", UNKNOWN).astype("category")
             )
@@ -55,13 +60,38 @@ def _recorded(cohort: Cohort) -> list[Field]:
 def _describe(field: Field, known: pd.Series) -> str:
     if known.empty:
         return UNKNOWN
+    if len(known) < FEWEST:
+        return _TOO_FEW
     if field.kind is Kind.YES_NO:
-        return f"{known.mean():.0%}"
+        return _share(int(known.sum()), len(known))
     if field.choices:
-        shares = known.value_counts(normalize=True).sort_index()
-        return ", ".join(f"{field.describe(code)} {share:.0%}" for code, share in shares.items())
+        counts = known.value_counts(ascending=True)
+        pooled = int((counts < FEWEST).sum())
+        # One small level alone, or several that are few together, would follow from the others.
+        while pooled == 1 or 0 < counts.iloc[:pooled].sum() < FEWEST:
+            pooled += 1
+        shown = {field.describe(code): n for code, n in counts.iloc[pooled:].sort_index().items()}
+        if not shown:
+            return _TOO_FEW
+        shown |= {"others": counts.iloc[:pooled].sum()} if pooled else {}
+        return ", ".join(f"{name} {count / len(known):.0%}" for name, count in shown.items())
+    # A quantile marks off the patients beyond it.
+    if len(known) < 2 * FEWEST:
+        return _TOO_FEW
     low, median, high = known.quantile([0.25, 0.5, 0.75])
-    return f"Median {median:.3g} (quartiles {low:.3g} to {high:.3g})"
+    quartiles = f" (quartiles {low:.3g} to {high:.3g})" if len(known) >= 4 * FEWEST else ""
+    return f"Median {median:.3g}{quartiles}"
+
+
+def _share(count: int, total: int) -> str:
+    return _few(count, total) or f"{count / total:.0%}"
+
+
+def _few(count: int, total: int) -> str:
+    """What stands in for a count if it, or the rest, is of too few patients. Otherwise ""."""
+    if 0 < count < FEWEST:
+        return f"Under {FEWEST} patients"
+    return f"All but under {FEWEST}" if 0 < total - count < FEWEST else ""
 
 
 def _bands(field: Field, column: pd.Series) -> pd.Series:

@@ -41,7 +41,9 @@ def held_out_risk(values: pd.DataFrame) -> np.ndarray:
 
 
 def in_training(values: pd.DataFrame) -> np.ndarray:
-    """Marks the variants that the built-in model trained on."""
+    """Marks the variants that the built-in model trained on. Other rows are never marked."""
+    if "mutant" not in values:
+        return np.zeros(len(values), dtype=bool)
     return load_built_in().in_training[cells(values)]
 
 

@@ -61,7 +61,7 @@ def design(cohort: Cohort, update: Update) -> str:
 
 def cautions(cohort: Cohort, update: Update) -> list[str]:
     """What limits this comparison."""
-    notes = []
+    notes = list(cohort.notes)
     if update.settings.retrain and cohort.rarer < FEWEST_TO_RETRAIN:
         notes.append(
             f"Retraining was not tried: it takes at least {FEWEST_TO_RETRAIN} {cohort.noun} with "

@@ -18,7 +18,7 @@ from data.columns import match_columns
 from data.tables import read_table
 from models.local.cohort import cohort_fields
 from models.local.examples import example_table, template
-from models.local.validation import built_in_risk, validate
+from models.local.validation import built_in, built_in_risk, validate
 from models.registry import NAMES, get_condition
 from tests.cohort.cohorts import example, saved
 from tests.dashboard import ROOT
@@ -146,7 +146,7 @@ def test_the_champ_workbook_loads_and_its_training_variants_are_kept_apart(sourc
     upload(page, (sources / "champ_2020.xlsx").read_bytes())
     cohort = workspace_of(page, "fviii").cohort
     risk = built_in_risk(cohort)
-    trained = validate(cohort, {"ours": risk}, 0.5).parts[-1]
+    trained = validate(cohort, {"ours": built_in(cohort)}, 0.5).parts[-1]
     assert trained.title == "Training variants"
     assert len(trained.cohort) > 1300
     in_sample = cohort.condition.load_model().predict(cohort.values)["risk"]
@@ -162,7 +162,8 @@ def test_the_report_is_in_order_holds_no_id_and_keeps_users_text_as_text(outcome
     table = read_table(export.to_csv(frame), "in.csv", cohort_fields(condition))
     match = {name: name for name in ("patient_id", "age", "joint_damage")}
     workspace = Workspace(condition, attack, table, match)
-    risks = {attack: built_in_risk(workspace.cohort)}
+    workspace.subgroups = [f"{attack} (your column)"]
+    risks = {attack: built_in(workspace.cohort)}
     body = report_html(workspace, validate(workspace.cohort, risks, 0.4)).partition("<main>")[2]
     order = ["Abstract", "Introduction", "Methods", "Open science", "Results", "Discussion"]
     assert sorted(order, key=lambda title: body.index(f"<h2>{title}")) == order

@@ -131,8 +131,10 @@ def test_another_studys_outcomes_are_not_read_as_a_conditions(validate):
 
 def test_repeated_ids_widen_the_intervals(validate):
     copies = pd.concat([table().assign(patient=np.arange(80))] * 9)
-    together, apart = validate(copies), validate(copies.drop(columns="patient"))
-    assert together["auc_high"] - together["auc_low"] > 2 * (apart["auc_high"] - apart["auc_low"])
+    together, apart = validate(copies), validate(copies.assign(patient=np.arange(720)))
+    assert together["auc_high"] - together["auc_low"] > 0.15
+    assert apart["auc_low"] == pytest.approx(together["auc_low"], abs=0.03)
+    assert "640 rows are identical" in " ".join(apart["notes"])
     assert (
         validate(copies.rename(columns={"patient": "who"}), "--id", "who")["auc_low"]
         == (together["auc_low"])
@@ -140,7 +142,9 @@ def test_repeated_ids_widen_the_intervals(validate):
 
 
 def test_a_studys_code_in_every_row_is_no_patient_id(validate):
-    assert validate(table().assign(study_id="SSC-1")) == validate(table())
+    found = validate(table().assign(study_id=["SSC-1"] * 79 + [""]))
+    assert "not used as a patient ID" in found["notes"].pop()
+    assert found == validate(table())
 
 
 def score(name, rows, tmp_path):
@@ -178,9 +182,14 @@ def test_variants_that_the_model_learned_from_are_reported_apart(validate, tmp_p
     known = sum(model.in_training[tuple(cell)] for cell in cells)
     variants = [f"HGVS {hgvs_name(row + 1, AMINO_ACIDS[column])}" for row, column in cells]
     rows = pd.DataFrame({"variant": variants, "severity": ["mild", "severe"] * 25})
-    found = validate(score("fviii", rows, tmp_path), "--outcome", "severity")
-    assert f"trained on the variants in {known} of these rows" in found["cautions"][0]
-    assert f"the {50 - known} new to it" in found["cautions"][0]
+    scored = pd.read_csv(io.StringIO(score("fviii", rows, tmp_path)))
+    found = validate(scored, "--outcome", "severity")
+    assert f"trained on the variants in {known} of these rows" in found["notes"][-1]
+    assert f"the {50 - known} new to it" in found["notes"][-1]
+    severe = scored["severity"] == "severe"
+    assert found["brier"] == pytest.approx(brier_score_loss(severe, scored["held_out_risk"]))
+    older = validate(scored.drop(columns="held_out_risk"), "--outcome", "severity")
+    assert older["n"] == 50 - known
 
 
 def test_the_text_form_reads_plainly(prognostica, tmp_path):
