@@ -71,7 +71,6 @@ def draw(condition: Condition) -> None:
         "- The random seed and software versions, and items to type in before printing"
     )
     _choose_subgroups(workspace, validation)
-    # The file is made at the click, from what has been chosen by then.
     content = partial(report_html, workspace, current_validation(workspace))
     download("Download the report", content, f"{condition.name}-report.html", primary=True)
 

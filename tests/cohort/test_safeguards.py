@@ -14,7 +14,7 @@ NAME = "joint-damage"
 
 
 def test_copies_are_one_patient_and_equal_rows_of_a_coarse_table_are_not():
-    copied = pd.concat([example(NAME, 60)] * 5).assign(patient_id=np.arange(300))
+    copied = pd.concat([example(NAME, 60)] * 5).assign(patient_id=list(map(str, range(300))))
     cohort = cohort_of(NAME, copied)
     assert (cohort.cases, len(set(cohort.group))) == (60, 60)
     assert "240 rows are identical" in cohort.notes[0]

@@ -132,7 +132,7 @@ def test_another_studys_outcomes_are_not_read_as_a_conditions(validate):
 def test_repeated_ids_widen_the_intervals(validate):
     copies = pd.concat([table().assign(patient=np.arange(80))] * 9)
     together, apart = validate(copies), validate(copies.assign(patient=np.arange(720)))
-    assert together["auc_high"] - together["auc_low"] > 0.15
+    assert together["auc_low"] == pytest.approx(validate(table())["auc_low"], abs=0.03)
     assert apart["auc_low"] == pytest.approx(together["auc_low"], abs=0.03)
     assert "640 rows are identical" in " ".join(apart["notes"])
     assert (
