@@ -90,14 +90,17 @@ def cohort_digest(cohort: Cohort) -> str:
     It is made from rounded means alone. One made from rows could confirm a guess at a row.
     """
     names = {"position", "mutant", *(field.name for field in cohort.condition.fields)}
-    values = cohort.values.select_dtypes("number")
+    values = cohort.values.select_dtypes("number").filter(sorted(names))
+    # Entering a patient again makes no new cohort.
+    once = ~values.assign(case=cohort.case, event=cohort.event).duplicated().to_numpy()
+    values, event = values[once], cohort.event[once]
     means = [
         f"{name} {side} {math.fsum(known) / len(known):.3g}"
-        for name in sorted(names & set(values))
+        for name in values
         for side in (0, 1)
-        if len(known := values[name][cohort.event == side].dropna())
+        if len(known := values[name][event == side].dropna())
     ]
-    summary = [len(cohort), int(cohort.event.sum()), means]
+    summary = [len(event), int(event.sum()), means]
     return hashlib.sha256(json.dumps(summary).encode()).hexdigest()[:8]
 
 
