@@ -13,7 +13,7 @@ from data.values import parse_answers
 from models.condition import Condition
 
 UNKNOWN = "unknown"
-_LONGEST_ROW_OF_BUTTONS = 16
+_LONGEST_ROW_OF_BUTTONS = 14
 _MOST_QUESTIONS_UNFOLDED = 2
 
 

@@ -17,7 +17,7 @@ from models.condition import Condition, Explanation, RiskModel
 from models.local.classifiers import Trees
 from models.local.cohort import PATIENT_ID, by_variant
 from models.local.retrained import Retrained
-from models.scoring import Scores, score_table
+from models.scoring import Scores, not_counted, score_table
 
 SHOWN_ROWS = 20_000
 # A retrained model is run hundreds of times to explain one row, on a server that others share.
@@ -54,7 +54,9 @@ def draw(condition: Condition) -> None:
     st.markdown(f"**{usable:,} of {count:,} {whom} have a risk.**{others}")
     if absent := [condition.input(n).label for n in model.inputs if n not in workspace.match]:
         names = plain("; ".join(absent))
-        st.info(f"No column, so averaged over, which widens every interval: {names}.")
+        st.info(f"No column, so taken as unknown: {names}.")
+    if ignored := [field.label for field in not_counted(condition, model, workspace.match)]:
+        st.caption(f"Read, but not counted in the risk: {plain('; '.join(ignored))}.")
     with st.spinner("Scoring"):
         scores = workspace.latest(
             "scores", model_file(condition), partial(_score, workspace, model)

@@ -13,7 +13,6 @@ import pandas as pd
 from data.errors import InputError
 from data.store import read_arrays, read_json
 from models.condition import Evidence
-from models.fviii.held_out import held_out_risk as held_out_risk
 from models.fviii.labels import classes_named
 from models.fviii.model import process
 from models.fviii.model.features import load_features

@@ -29,6 +29,7 @@ PATIENT_ID = Field(
     ),
     help="Any text. Rows with the same ID count as one patient.",
 )
+CONTRADICTORY = "answers that contradict each other"
 SIMULATED_ID = "simulated-"
 """Example files begin every ID with this, so that their results are labelled wherever they go."""
 
@@ -108,6 +109,12 @@ class Cohort:
     @property
     def refusal(self) -> str:
         """Why nothing may be validated, trained or reported, if so."""
+        if not are_stray(contradictory := self.left_out.get(CONTRADICTORY, 0), len(self)):
+            return (
+                f"The answers contradict each other in {contradictory:,} rows, and leaving so many "
+                "out would bias every figure. A column may hold something else, such as the latest "
+                "age for the age at assessment: correct it or leave it out."
+            )
         if are_stray(unreadable := self.left_out.get(UNREADABLE, 0), len(self)):
             return ""
         levels = ", ".join(level.name for level in self.condition.outcome.field.choices)
@@ -171,6 +178,9 @@ def select_cohort(
             if by_variant(condition)
             else "a value unreadable, impossible, or required but blank"
         )
+        contradictions = {rule.reason for rule in condition.contradictions}
+        contradictory = rows.problems["row"][rows.problems["cause"].isin(contradictions)]
+        reasons[contradictory.to_numpy()] = CONTRADICTORY
         reasons[ineligible.to_numpy()] = "outside the group that the model is for"
     reasons[list(table.faults)] = "not one patient's row"
     kept = reasons == ""

@@ -1,5 +1,6 @@
 """A model whose level and strength were refitted to a centre's outcomes."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -29,6 +30,11 @@ class Recalibrated:
     def inputs(self) -> tuple[str, ...]:
         """Names of the fields that move the risk."""
         return self.base.inputs
+
+    @property
+    def stand_ins(self) -> Mapping[str, str]:
+        """The derived column that is read in place of each blank field that has one."""
+        return getattr(self.base, "stand_ins", {})
 
     def predict(self, values: pd.DataFrame) -> pd.DataFrame:
         """The base's interval, which allows for blanks, widened by the calibration's own."""

@@ -17,6 +17,7 @@ from models.evaluation.provenance import (
 )
 from models.evaluation.risk_column import read_risks
 from models.evaluation.summary import Summary, summarise
+from models.fviii.held_out import held_out_risk
 from models.local import variants
 from models.local.cohort import Cohort, by_variant
 from models.local.model_file import load_model, read_origin
@@ -70,7 +71,7 @@ def built_in_risk(cohort: Cohort) -> np.ndarray:
     if not len(cohort):
         return np.empty(0)
     if by_variant(cohort.condition):
-        return variants.held_out_risk(cohort.values)
+        return held_out_risk(cohort.values)
     return cohort.condition.load_model().predict(cohort.values)["risk"].to_numpy()
 
 

@@ -33,13 +33,6 @@ def paper_features(values: pd.DataFrame) -> pd.DataFrame:
     return features.astype(float).assign(distance=distances()[original[rows], mutants])
 
 
-def held_out_risk(values: pd.DataFrame) -> np.ndarray:
-    """The built-in risk, but out of fold for the variants that it trained on."""
-    from models.fviii import retraining
-
-    return retraining.held_out_risk(values)
-
-
 def in_training(values: pd.DataFrame) -> np.ndarray:
     """Marks the variants that the built-in model trained on. Other rows are never marked."""
     if "mutant" not in values:

@@ -99,6 +99,7 @@ CONDITION = Condition(
         "48-year-old, skin score only": {"age": "48", "mrss": "9"},
     },
     case_mix={
+        "died_5y": "18%",
         "mrss": "Median 2 (quartiles 0 to 8)",
         "who_fc": "I 41%, II 44%, III or IV 15%",
         "sex": "65% female",

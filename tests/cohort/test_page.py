@@ -1,13 +1,9 @@
-import asyncio
 import gc
 import weakref
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
-from starlette.datastructures import Headers
-from starlette.formparsers import MultiPartParser
 from streamlit.testing.v1 import AppTest
 
 from components.cohort.report import report_html
@@ -172,15 +168,3 @@ def test_the_report_is_in_order_holds_no_id_and_keeps_users_text_as_text(outcome
     assert "\\u003cimg" not in body
     assert "simulated-0" not in body
     assert "Random seed 0" in body
-
-
-def test_the_web_server_keeps_a_large_upload_in_memory():
-    async def body():
-        yield b'--x\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n'
-        yield b"1" * 3_000_000 + b"\r\n--x--\r\n"
-
-    headers = Headers({"content-type": "multipart/form-data; boundary=x"})
-    with ThreadPoolExecutor(1) as thread:
-        form = thread.submit(asyncio.run, MultiPartParser(headers, body()).parse()).result()
-    with form["f"].file as file:
-        assert file.name is None

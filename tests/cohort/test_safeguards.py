@@ -7,6 +7,7 @@ from models.local import disclosure
 from models.local.model_file import read_origin
 from models.local.subgroups import case_mix
 from models.local.validation import built_in, local_model, validate
+from models.registry import get_condition
 from tests.cohort.cohorts import cohort_of, example, saved
 from tests.cohort.test_page import open_page, step, workspace_of
 
@@ -74,3 +75,12 @@ def test_a_local_model_is_not_tested_on_training_variants(sources):
     trained = validate(cohort, models, 0.5).parts[-1].assessment
     assert list(trained.risks) == ["ours"]
     assert trained.summary()["auc"].value < 0.85
+
+
+def test_a_registrys_latest_age_does_not_remove_the_survivors(prognostica, tmp_path):
+    rows = get_condition("ssc").example_rows(300, 0)[["mrss", "age_at_onset", "died_5y"]]
+    rows["age"] = rows["age_at_onset"] + rows["died_5y"].map({0: 11, 1: 2})
+    rows.to_csv(tmp_path / "registry.csv", index=False)
+    done = prognostica("train", "ssc", tmp_path / "registry.csv", "-o", tmp_path / "model.json")
+    assert done.returncode == 2
+    assert "latest age" in done.stderr
