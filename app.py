@@ -3,20 +3,19 @@
 from pathlib import Path
 
 import streamlit as st
+from prognostica.components.server.gate import Gate
+from prognostica.components.server.lifespan import lifespan
+from prognostica.components.viewer.routes import ROUTES
 from starlette.middleware import Middleware
-
-from components.server.gate import Gate
-from components.server.lifespan import lifespan
-from components.viewer.routes import ROUTES
 
 ICON = Path(__file__).parent / "components" / "icon.svg"
 
 
 def main() -> None:
     """Route to the page that the address names."""
-    from components.frame import run_page
-    from components.navigation import calculator, tool
-    from models.registry import all_conditions
+    from prognostica.components.frame import run_page
+    from prognostica.components.navigation import calculator, tool
+    from prognostica.models.conditions import all_conditions
 
     st.set_page_config(layout="wide", initial_sidebar_state=235, page_icon=ICON)
     st.logo(ICON)

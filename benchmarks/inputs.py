@@ -4,10 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-
-from data.values import format_values
-from models.outcomes import table_fields
-from models.registry import get_condition
+from prognostica.data.values import format_values
+from prognostica.models.conditions import get_condition
+from prognostica.models.core.outcomes import table_fields
 
 
 def patients(folder: Path, name: str, count: int, blanks: float = 0.15) -> Path:

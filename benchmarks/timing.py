@@ -14,7 +14,7 @@ from threading import Thread
 import psutil
 
 ROOT = Path(__file__).parents[1]
-PROGNOSTICA = (sys.executable, ROOT / "cli.py")
+PROGNOSTICA = (sys.executable, "-m", "prognostica")
 BASELINES = ROOT / "benchmarks" / "baselines"
 
 Command = Sequence[object]

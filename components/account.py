@@ -6,13 +6,12 @@ from functools import cached_property
 from html import escape
 
 import pandas as pd
-
-from components import result
-from components.frame import evidence_html
-from components.summary import summary_html
-from data.fields import Field
-from models.condition import Condition, RiskModel
-from models.scoring import Patient, not_counted
+from prognostica.components import result
+from prognostica.components.frame import evidence_html
+from prognostica.components.summary import summary_html
+from prognostica.data.fields import Field
+from prognostica.models.core.condition import Condition, RiskModel
+from prognostica.models.core.scoring import Patient, not_counted
 
 _LOCAL_SENTENCE = (
     "Going by your centre's data, about {count} of 100 patients with these findings would have "

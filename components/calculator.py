@@ -3,16 +3,15 @@
 from collections.abc import Callable
 
 import streamlit as st
-
-from components.account import Account
-from components.form import current_answers, draw_form
-from components.frame import evidence_badge, heading, plain
-from components.loading import active_model
-from components.navigation import tool
-from components.summary import take_away
-from components.what_if import what_if
-from models.condition import Condition, RiskModel
-from models.scoring import Patient, score_patient
+from prognostica.components.account import Account
+from prognostica.components.form import current_answers, draw_form
+from prognostica.components.frame import evidence_badge, heading, plain
+from prognostica.components.loading import active_model
+from prognostica.components.navigation import tool
+from prognostica.components.summary import take_away
+from prognostica.components.what_if import what_if
+from prognostica.models.core.condition import Condition, RiskModel
+from prognostica.models.core.scoring import Patient, score_patient
 
 Extra = Callable[[Patient | None], object]
 

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-
-from data.fields import Field, Kind
-from data.values import parse_answers
-from models.condition import Condition
+from prognostica.data.fields import Field, Kind
+from prognostica.data.values import parse_answers
+from prognostica.models.core.condition import Condition
 
 UNKNOWN = "unknown"
 _LONGEST_ROW_OF_BUTTONS = 14

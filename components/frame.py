@@ -5,11 +5,10 @@ from html import escape
 from pathlib import Path
 
 import streamlit as st
-
-from components.tab import watch_tab
-from data import sources
-from data.errors import InputError
-from models.condition import Evidence
+from prognostica.components.tab import watch_tab
+from prognostica.data import sources
+from prognostica.data.errors import InputError
+from prognostica.models.core.condition import Evidence
 
 DISCLAIMER = (
     "Prognostica is a research and teaching tool, not a medical device. "

@@ -3,10 +3,9 @@
 from itertools import zip_longest
 
 import streamlit as st
-
-from components import navigation
-from components.frame import evidence_badge
-from models.registry import all_conditions
+from prognostica.components import navigation
+from prognostica.components.frame import evidence_badge
+from prognostica.models.conditions import all_conditions
 
 _TOOLS = {
     "structure": "See where on the protein a change does most harm, residue by residue.",

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import streamlit as st
-
-from models.condition import Condition, RiskModel
+from prognostica.models.core.condition import Condition, RiskModel
 
 T = TypeVar("T")
 

@@ -4,8 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import streamlit as st
-
-from models.condition import Condition
+from prognostica.models.core.condition import Condition
 
 _SCRIPTS = Path(__file__).parents[1] / "pages"
 _TITLES_AND_ICONS = {
@@ -36,6 +35,6 @@ def calculator(condition: Condition) -> st.Page:
 
 
 def _derived_page(condition: Condition) -> None:
-    from components.calculator import calculator_page
+    from prognostica.components.calculator import calculator_page
 
     calculator_page(condition)

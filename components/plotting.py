@@ -5,8 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette
+from prognostica.components import palette
 
 _CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
 
@@ -16,7 +15,7 @@ def figure(
     *,
     x: str = "",
     y: str = "",
-    footing: str = "",
+    basis: str = "",
     height: int = 340,
     **layout: Any,
 ) -> go.Figure:
@@ -25,14 +24,14 @@ def figure(
         list(traces),
         layout={
             "height": height,
-            "margin": {"l": 8, "r": 8, "t": 28 if footing else 8, "b": 8},
+            "margin": {"l": 8, "r": 8, "t": 28 if basis else 8, "b": 8},
             "colorway": palette.SERIES,
             "xaxis": {"title": {"text": x}, "automargin": True},
             "yaxis": {"title": {"text": y}, "automargin": True},
             "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
             # A title, unlike an annotation, stays clear of the data and survives a download.
             "title": {
-                "text": footing,
+                "text": basis,
                 "font": {"size": 12, "weight": 400},
                 "x": 0,
                 "xanchor": "left",

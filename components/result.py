@@ -7,9 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 import numpy as np
-
-from components import palette
-from models.condition import Explanation
+from prognostica.components import palette
+from prognostica.models.core.condition import Explanation
 
 _UNAFFECTED = palette.translucent(palette.NEUTRAL, 0.5)
 _SMALLEST_DRIVER = 0.005

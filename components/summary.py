@@ -9,11 +9,10 @@ from html import escape
 from urllib.parse import quote
 
 import streamlit as st
-
-from components.form import typed_answers
-from components.frame import DISCLAIMER, STYLES, evidence_html
-from components.result import facts_html, notes_html
-from models.condition import Condition, Evidence
+from prognostica.components.form import typed_answers
+from prognostica.components.frame import DISCLAIMER, STYLES, evidence_html
+from prognostica.components.result import facts_html, notes_html
+from prognostica.models.core.condition import Condition, Evidence
 
 _PAPER = """
 body { font: 11pt/1.4 system-ui, sans-serif; color: #1c2a31; max-width: 46rem; margin: 2rem auto;

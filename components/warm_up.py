@@ -13,6 +13,10 @@ def warm_up() -> None:
 
 
 def _import_calculators() -> None:
-    import_module("models.registry").all_conditions()
-    for name in ("components.calculator", "components.fviii.calculator", "pyarrow.parquet"):
+    import_module("prognostica.models.conditions").all_conditions()
+    for name in (
+        "prognostica.components.calculator",
+        "prognostica.components.variants.calculator",
+        "pyarrow.parquet",
+    ):
         import_module(name)

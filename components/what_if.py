@@ -6,13 +6,12 @@ from urllib.parse import quote
 import numpy as np
 import pandas as pd
 import streamlit as st
-
-from components import palette
-from components.result import interval_text, percent, scale_html
-from data.fields import Field
-from models.condition import Condition, RiskModel
-from models.scoring import Patient
-from models.what_if import vary
+from prognostica.components import palette
+from prognostica.components.result import interval_text, percent, scale_html
+from prognostica.data.fields import Field
+from prognostica.models.core.condition import Condition, RiskModel
+from prognostica.models.core.scoring import Patient
+from prognostica.models.core.what_if import vary
 
 _TICK_STEPS = np.outer(10.0 ** np.arange(-2, 5), [1, 2, 5]).ravel()
 _MOST_TICKS = 7

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
-from data.errors import InputError
-from data.fields import Field
+from prognostica.data.errors import InputError
+from prognostica.data.fields import Field
 
 _BRACKETED = re.compile(r"[(\[].*[)\]]", re.DOTALL)
 _TIME_UNITS = {

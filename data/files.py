@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from data.errors import InputError
+from prognostica.data.errors import InputError
 
 
 def read_up_to(path: Path, limit: int) -> bytes:

@@ -13,9 +13,9 @@ from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
+from prognostica.data.errors import InputError
 
-from data.errors import InputError
-
+MANIFEST = Path(__file__).with_name("sources.csv")
 VIEWER_SCRIPT = "3Dmol-min.js"
 _VIEWER_PACKAGE = "3dmol@2.5.5"
 _VIEWER_SHA256 = "f7cc78921ae72e7623e89cdd111434f58c2efddd2ffda1cd212644b406fb8016"
@@ -36,7 +36,7 @@ class Source:
 @cache
 def manifest() -> dict[str, Source]:
     """The outside data files, by file name."""
-    with Path(__file__).with_name("sources.csv").open(encoding="utf-8", newline="") as rows:
+    with MANIFEST.open(encoding="utf-8", newline="") as rows:
         return {row["file"]: Source(**row) for row in csv.DictReader(rows)}
 
 

@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from data.errors import InputError
+from prognostica.data.errors import InputError
 
 BUILT = Path(__file__).with_name("built")
-SEAL = "digests.json"
+RECORD = "digests.json"
 
 
 def read_json(target: str, file: str) -> Any:
@@ -38,27 +37,27 @@ def read_bytes(target: str, file: str) -> bytes:
     """A built file's content, checked against the digest recorded when it was built."""
     try:
         content = (BUILT / target / file).read_bytes()
-        if hashlib.sha256(content).hexdigest() == read_seal(target)["files"][file]:
+        if hashlib.sha256(content).hexdigest() == read_record(target)["files"][file]:
             return content
     except (OSError, KeyError):
         pass
     raise _damaged(target, file)
 
 
-def read_seal(target: str) -> dict[str, Any]:
-    """The digests of a target's inputs and files."""
+def read_record(target: str) -> dict[str, Any]:
+    """The digests of a target's `code`, of the data that it `read` and of its own `files`."""
     try:
-        seal = json.loads((BUILT / target / SEAL).read_bytes())
-        return {"inputs": seal["inputs"], "files": dict(seal["files"])}
+        record = json.loads((BUILT / target / RECORD).read_bytes())
+        return {"code": record["code"]} | {key: dict(record[key]) for key in ("read", "files")}
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise _damaged(target, SEAL) from error
+        raise _damaged(target, RECORD) from error
 
 
-def write_seal(folder: Path, inputs: str) -> None:
-    """Record the digest of a build's inputs and of each file that it wrote."""
-    paths = sorted(path for path in folder.iterdir() if path.name != SEAL)
+def write_record(folder: Path, code: str, read: dict[str, str]) -> None:
+    """Record the digests of a build's code, of the data that it read and of each file it wrote."""
+    paths = sorted(path for path in folder.iterdir() if path.name != RECORD)
     files = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
-    write_json(folder / SEAL, {"inputs": inputs, "files": files})
+    write_json(folder / RECORD, {"code": code, "read": read, "files": files})
 
 
 def write_json(path: Path, value: Any) -> None:

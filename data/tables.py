@@ -13,11 +13,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-
-from data.columns import foreign_unit, header_score, names_units, words
-from data.errors import InputError
-from data.fields import Field
-from data.files import read_up_to
+from prognostica.data.columns import foreign_unit, header_score, names_units, words
+from prognostica.data.errors import InputError
+from prognostica.data.fields import Field
+from prognostica.data.files import read_up_to
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 1_000_000
@@ -106,7 +105,7 @@ def _split(lines: list[str], separator: str, strict: bool) -> Iterator[list[str]
 
 
 def _read_workbook(content: bytes, fields: Sequence[Field]) -> Table:
-    from data.workbooks import read_sheets
+    from prognostica.data.workbooks import read_sheets
 
     sheets = read_sheets(content)
     if not sheets:

@@ -8,11 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-
-from data.columns import columns_read, foreign_unit, header_mark, unit_spellings, words
-from data.errors import InputError
-from data.fields import Field, Kind
-from data.tables import Table
+from prognostica.data.columns import columns_read, foreign_unit, header_mark, unit_spellings, words
+from prognostica.data.errors import InputError
+from prognostica.data.fields import Field, Kind
+from prognostica.data.tables import Table
 
 UNKNOWN = frozenset(
     {

@@ -1,7 +1,7 @@
 """A centre's own patients: load, score, validate, update, use and report."""
 
-from components.cohort.steps import choose_condition, draw_steps
-from components.frame import heading
+from prognostica.components.cohort.steps import choose_condition, draw_steps
+from prognostica.components.frame import heading
 
 heading(
     "Your patients",

@@ -1,11 +1,10 @@
 """The F8 calculator."""
 
 import streamlit as st
-
-from components.calculator import calculator_heading, evidence_section
-from components.fviii.calculator import STYLE, variant_calculator
-from components.fviii.reports import read_ahead
-from models.fviii.condition import CONDITION
+from prognostica.components.calculator import calculator_heading, evidence_section
+from prognostica.components.variants.calculator import STYLE, variant_calculator
+from prognostica.components.variants.reports import read_ahead
+from prognostica.models.conditions.f8.condition import CONDITION
 
 st.html(STYLE)
 calculator_heading(CONDITION)

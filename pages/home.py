@@ -1,7 +1,7 @@
 """What each tool answers, for whom, and on what evidence."""
 
-from components.frame import heading
-from components.home import calculator_cards, other_tools
+from prognostica.components.frame import heading
+from prognostica.components.home import calculator_cards, other_tools
 
 heading(
     "Prognostica",

@@ -1,7 +1,7 @@
 """Every method of the four papers, and two lessons that they teach."""
 
-from components.frame import heading
-from components.methods.navigation import choose_section
+from prognostica.components.frame import heading
+from prognostica.components.methods.navigation import choose_section
 
 heading("Methods", "Each paper's methods, rebuilt, with the published result beside ours.")
 choose_section(

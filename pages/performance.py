@@ -1,7 +1,7 @@
 """How well each built-in model performs."""
 
-from components.frame import heading
-from components.performance.built_in import built_in_performance, choose_condition
+from prognostica.components.frame import heading
+from prognostica.components.performance.built_in import built_in_performance, choose_condition
 
 heading("Performance", "How well each calculator's risks match outcomes, and how we know.")
 built_in_performance(choose_condition())

@@ -2,13 +2,13 @@
 
 from typing import cast
 
-from components.frame import heading
-from components.loading import active_model
-from components.viewer.explorer import explorer, offer_sources
-from components.viewer.heat_map import heat_map
-from models.fviii.condition import CONDITION
-from models.fviii.ranking import offered
-from models.fviii.score_table import ScoreTable
+from prognostica.components.frame import heading
+from prognostica.components.loading import active_model
+from prognostica.components.viewer.explorer import explorer, offer_sources
+from prognostica.components.viewer.heat_map import heat_map
+from prognostica.models.conditions.f8.condition import CONDITION
+from prognostica.models.variants.ranking import offered
+from prognostica.models.variants.score_table import ScoreTable
 
 heading(
     "Factor VIII in 3D",

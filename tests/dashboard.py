@@ -14,9 +14,12 @@ from urllib.parse import urlsplit
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[1]
-PROGNOSTICA = (sys.executable, str(ROOT / "cli.py"))
+PROGNOSTICA = (sys.executable, "-m", "prognostica")
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
+
+# The command and its server find the checkout from any folder.
+os.environ["PYTHONPATH"] = str(ROOT)
 
 
 def free_port():

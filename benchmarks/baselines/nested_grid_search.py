@@ -12,23 +12,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from imblearn.pipeline import Pipeline
+from prognostica.data.columns import match_columns
+from prognostica.data.tables import read_file
+from prognostica.models.conditions import get_condition
+from prognostica.models.core.saved.features import Features
+from prognostica.models.core.scoring import read_rows
+from prognostica.models.training.algorithms import ALGORITHMS, Algorithm
+from prognostica.models.training.fitting import local_algorithm
+from prognostica.models.training.methods import available_methods
+from prognostica.models.training.splits import make_splits
+from prognostica.models.training.update import FOLDS, SEED, usual_repeats
+from prognostica.models.validation.cohort import cohort_fields, select_cohort
 from scipy.special import expit
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
-
-from data.columns import match_columns
-from data.tables import read_file
-from models.algorithms import ALGORITHMS, Algorithm
-from models.evaluation.splits import make_splits
-from models.local.cohort import cohort_fields, select_cohort
-from models.local.features import Features
-from models.local.fitting import local_algorithm
-from models.local.methods import available_methods
-from models.local.update import FOLDS, SEED, usual_repeats
-from models.registry import get_condition
-from models.scoring import read_rows
 
 CONDITION = "joint-damage"
 

@@ -7,12 +7,11 @@ import os
 
 import py3Dmol
 import streamlit as st
-
-from components.viewer.colourings import by_severity
-from models.fviii.reference import to_legacy
-from models.fviii.score_table import load_built_in
-from models.fviii.viewer.molecule import load_molecule
-from models.fviii.viewer.scores import mean_scores, worst_scores
+from prognostica.components.viewer.colourings import by_severity
+from prognostica.models.variants.reference import to_legacy
+from prognostica.models.variants.score_table import load_built_in
+from prognostica.models.variants.viewer.molecule import load_molecule
+from prognostica.models.variants.viewer.scores import mean_scores, worst_scores
 
 SCORES = {"Mean severity": mean_scores, "Worst severity": worst_scores}
 

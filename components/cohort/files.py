@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
-
-from components.frame import plain
-from components.server.internals import forget_upload
-from data import export
-from data.errors import InputError
+from prognostica.components.frame import plain
+from prognostica.components.server.internals import forget_upload
+from prognostica.data import export
+from prognostica.data.errors import InputError
 
 
 def upload(

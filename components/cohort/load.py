@@ -5,21 +5,30 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
-
-from components.cohort.files import download_table, upload
-from components.cohort.steps import go_to
-from components.cohort.workspace import Workspace, callback, current_workspace, open_workspace
-from components.frame import plain
-from components.performance.tables import table_html
-from data import tables
-from data.columns import match_columns
-from data.errors import InputError
-from data.fields import Field
-from data.values import parse_table
-from models.condition import Condition
-from models.local.cohort import PATIENT_ID, by_variant, cohort_fields
-from models.local.examples import EXAMPLE_ROWS, column_guide, example_table, template
-from models.outcomes import outcome_fields
+from prognostica.components.cohort.files import download_table, upload
+from prognostica.components.cohort.steps import go_to
+from prognostica.components.cohort.workspace import (
+    Workspace,
+    callback,
+    current_workspace,
+    open_workspace,
+)
+from prognostica.components.frame import plain
+from prognostica.components.performance.tables import table_html
+from prognostica.data import tables
+from prognostica.data.columns import match_columns
+from prognostica.data.errors import InputError
+from prognostica.data.fields import Field
+from prognostica.data.values import parse_table
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.outcomes import outcome_fields
+from prognostica.models.validation.cohort import PATIENT_ID, by_variant, cohort_fields
+from prognostica.models.validation.examples import (
+    EXAMPLE_ROWS,
+    column_guide,
+    example_table,
+    template,
+)
 
 _PREVIEW_ROWS = 200
 _LISTED_PROBLEMS = 20_000

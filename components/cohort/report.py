@@ -14,24 +14,28 @@ import streamlit as st
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
-
-from components.cohort import tables
-from components.cohort.files import download
-from components.cohort.steps import ready
-from components.cohort.update import EXPECTED, update_charts
-from components.cohort.validate import current_validation, part_groupings, subgroups_html
-from components.cohort.workspace import Workspace, callback
-from components.frame import DISCLAIMER, plain
-from components.performance import charts
-from components.performance.tables import STYLES, Cell, table_html
-from data.errors import InputError
-from models.condition import Condition
-from models.evaluation import wording as metrics
-from models.local import disclosure, wording
-from models.local.cohort import Cohort, by_variant, cohort_fields
-from models.local.model_file import VERSION, load_model
-from models.local.update import SEED, Update, usual_threshold
-from models.local.validation import Part, Validation
+from prognostica.components.cohort import tables
+from prognostica.components.cohort.files import download
+from prognostica.components.cohort.steps import ready
+from prognostica.components.cohort.update import EXPECTED, update_charts
+from prognostica.components.cohort.validate import (
+    current_validation,
+    part_groupings,
+    subgroups_html,
+)
+from prognostica.components.cohort.workspace import Workspace, callback
+from prognostica.components.frame import DISCLAIMER, plain
+from prognostica.components.performance import charts
+from prognostica.components.performance.tables import STYLES, Cell, table_html
+from prognostica.data.errors import InputError
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.saved.model_file import VERSION, load_model
+from prognostica.models.metrics import wording as metrics
+from prognostica.models.training import wording
+from prognostica.models.training.update import SEED, Update, usual_threshold
+from prognostica.models.validation import disclosure
+from prognostica.models.validation.cohort import Cohort, by_variant, cohort_fields
+from prognostica.models.validation.of_models import Part, Validation
 
 _HERE = Path(__file__).parent
 _LIBRARIES = ("numpy", "pandas", "scikit-learn", "xgboost", "xgboost-cpu")
@@ -125,7 +129,7 @@ def report_html(workspace: Workspace, validation: Validation) -> str:
         condition=condition,
         cohort=cohort,
         workspace=workspace,
-        footing=wording.footing(cohort),
+        basis=wording.basis(cohort),
         by_variant=by_variant(condition),
         matched=[(field.label, workspace.match[field.name]) for field in matched],
         absent=[field.label for field in condition.fields if field not in matched],
@@ -156,15 +160,15 @@ def _part(workspace: Workspace, part: Part) -> dict[str, Any]:
     if len(summaries) > 1:
         differences = [assessment.comparison(name)[0] for name in list(summaries)[1:]]
         rows.insert(2, ["AUC less the first model's", "–", *((d, "+.3f") for d in differences)])
-    outcome, footing = assessment.outcome, assessment.footing
+    outcome, basis = assessment.outcome, assessment.basis
     risks = {name: disclosure.banded(part.cohort, risk) for name, risk in assessment.risks.items()}
     drawn = {
-        title: build(outcome, risks, footing, None, assessment.groups)
+        title: build(outcome, risks, basis, None, assessment.groups)
         for title, build in _CURVES.items()
         if 0 < summary.events < summary.n
-    } | {"Risks by outcome": charts.distribution_chart(outcome, risks[assessment.first], footing)}
+    } | {"Risks by outcome": charts.distribution_chart(outcome, risks[assessment.first], basis)}
     caption = (
-        f"On {footing}; 95% intervals; flagging at {metrics.threshold_text(assessment.threshold)}"
+        f"On {basis}; 95% intervals; flagging at {metrics.threshold_text(assessment.threshold)}"
     )
     if not flagging:
         caption += " sets apart too few patients for its measures to be shown"
@@ -194,7 +198,7 @@ def _update(workspace: Workspace, update: Update | None) -> dict[str, Any] | Non
         "design": wording.design(cohort, update),
         "recommendation": wording.recommendation(update),
         "cautions": [one for one in wording.cautions(cohort, update) if one not in cohort.notes],
-        "footing": wording.footing(cohort),
+        "basis": wording.basis(cohort),
         "comparison": Markup(tables.comparison_html(cohort, update)),
         "expected": Markup(tables.expected_html(update)),
         "expected_note": EXPECTED,

@@ -6,18 +6,17 @@ from typing import Any, cast
 
 import pandas as pd
 import streamlit as st
-
-from components.cohort.files import download_table
-from components.cohort.steps import go_to, ready
-from components.cohort.workspace import Workspace, model_file
-from components.frame import evidence_badge, plain
-from components.loading import active_model
-from data.tables import MAX_ROWS
-from models.condition import Condition, Explanation, RiskModel
-from models.local.classifiers import Trees
-from models.local.cohort import PATIENT_ID, by_variant
-from models.local.retrained import Retrained
-from models.scoring import Scores, not_counted, score_table
+from prognostica.components.cohort.files import download_table
+from prognostica.components.cohort.steps import go_to, ready
+from prognostica.components.cohort.workspace import Workspace, model_file
+from prognostica.components.frame import evidence_badge, plain
+from prognostica.components.loading import active_model
+from prognostica.data.tables import MAX_ROWS
+from prognostica.models.core.condition import Condition, Explanation, RiskModel
+from prognostica.models.core.saved.classifiers import Trees
+from prognostica.models.core.saved.retrained import Retrained
+from prognostica.models.core.scoring import Scores, not_counted, score_table
+from prognostica.models.validation.cohort import PATIENT_ID, by_variant
 
 SHOWN_ROWS = 20_000
 # A retrained model is run hundreds of times to explain one row, on a server that others share.

@@ -3,14 +3,18 @@
 from importlib import import_module
 
 import streamlit as st
-
-from components.cohort.workspace import Workspace, clear_tables, current_workspace, has_tables
-from components.frame import plain
-from components.performance.tables import STYLES
-from components.server.internals import forget_downloads
-from components.server.lifespan import release
-from models.condition import Condition
-from models.registry import NAMES, get_condition
+from prognostica.components.cohort.workspace import (
+    Workspace,
+    clear_tables,
+    current_workspace,
+    has_tables,
+)
+from prognostica.components.frame import plain
+from prognostica.components.performance.tables import STYLES
+from prognostica.components.server.internals import forget_downloads
+from prognostica.components.server.lifespan import release
+from prognostica.models.conditions import NAMES, get_condition
+from prognostica.models.core.condition import Condition
 
 STEPS = ("load", "score", "validate", "update", "use", "report")
 _STEP = "cohort_step"
@@ -55,7 +59,7 @@ def draw_steps(condition: Condition) -> None:
         size="large",
         wrap=True,
     )
-    import_module(f"components.cohort.{step}").draw(condition)
+    import_module(f"prognostica.components.cohort.{step}").draw(condition)
 
 
 def go_to(step: str, label: str, primary: bool = True) -> None:

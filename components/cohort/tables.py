@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from components.performance.tables import Cell, table_html, tiles_html
-from models.evaluation.summary import Summary
-from models.evaluation.wording import METRICS
-from models.local import wording
-from models.local.cohort import Cohort
-from models.local.subgroups import case_mix
-from models.local.update import Update, estimate
+from prognostica.components.performance.tables import Cell, table_html, tiles_html
+from prognostica.models.metrics.summary import Summary
+from prognostica.models.metrics.wording import METRICS
+from prognostica.models.training import wording
+from prognostica.models.training.update import Update, estimate
+from prognostica.models.validation.cohort import Cohort
+from prognostica.models.validation.subgroups import case_mix
 
 _BY_SUBGROUP = ("auc", "observed_expected", "calibration_slope", "brier")
 _FEW = 10
@@ -23,7 +23,7 @@ def flow_html(cohort: Cohort) -> str:
 def case_mix_html(cohort: Cohort, study_average: float) -> str:
     """The cohort beside the study behind the built-in model."""
     headers = ["Characteristic", "Your table", "Blank", "The study"]
-    return table_html(headers, case_mix(cohort, study_average), wording.footing(cohort))
+    return table_html(headers, case_mix(cohort, study_average), wording.basis(cohort))
 
 
 def subgroups_html(label: str, summaries: Mapping[str, Summary], caption: str) -> str:
@@ -59,7 +59,7 @@ def comparison_html(cohort: Cohort, update: Update) -> str:
         for name, one in update.candidates.items()
     ]
     headers = ["Method", *(METRICS[m].label for m in wording.COMPARED), "Log loss", "Note"]
-    return table_html(headers, rows, f"Out of fold, on {wording.footing(cohort)}; 95% intervals")
+    return table_html(headers, rows, f"Out of fold, on {wording.basis(cohort)}; 95% intervals")
 
 
 def expected_html(update: Update) -> str:

@@ -5,22 +5,27 @@ from functools import partial
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
-
-from components.cohort import tables
-from components.cohort.steps import go_to, ready
-from components.cohort.workspace import Workspace, callback
-from components.frame import plain
-from components.performance import charts
-from components.plotting import show
-from data.errors import InputError
-from models.condition import Condition
-from models.local import wording
-from models.local.cohort import Cohort
-from models.local.disclosure import banded
-from models.local.jobs import Job
-from models.local.methods import BUILT_IN, available_methods
-from models.local.update import FOLDS, Settings, Update, usual_repeats, usual_threshold
-from models.local.validation import built_in_risk
+from prognostica.components.cohort import tables
+from prognostica.components.cohort.steps import go_to, ready
+from prognostica.components.cohort.workspace import Workspace, callback
+from prognostica.components.frame import plain
+from prognostica.components.performance import charts
+from prognostica.components.plotting import show
+from prognostica.data.errors import InputError
+from prognostica.models.core.condition import Condition
+from prognostica.models.training import wording
+from prognostica.models.training.jobs import Job
+from prognostica.models.training.methods import BUILT_IN, available_methods
+from prognostica.models.training.update import (
+    FOLDS,
+    Settings,
+    Update,
+    usual_repeats,
+    usual_threshold,
+)
+from prognostica.models.validation.cohort import Cohort
+from prognostica.models.validation.disclosure import banded
+from prognostica.models.validation.of_models import built_in_risk
 
 _MAX_REPEATS = 10
 EXPECTED = (
@@ -66,7 +71,7 @@ def update_charts(
     sample = (
         cohort.event,
         risks,
-        f"Out of fold, on {wording.footing(cohort)}",
+        f"Out of fold, on {wording.basis(cohort)}",
         None,
         cohort.repeated,
     )
@@ -147,7 +152,7 @@ def _result(workspace: Workspace, update: Update) -> None:
             go_to("use", "Next: use a model")
         st.button("Compare again", on_click=callback(workspace, _discard))
     st.header("What to expect from the recommendation", anchor=False)
-    st.caption(f"Out of fold, on {wording.footing(cohort)}. {EXPECTED}")
+    st.caption(f"Out of fold, on {wording.basis(cohort)}. {EXPECTED}")
     st.html(tables.expected_html(update))
     drawn = workspace.latest("charts", update.settings, partial(update_charts, cohort, update))
     for (title, chart), column in zip(drawn.items(), st.columns(2, gap="medium"), strict=True):

@@ -1,24 +1,23 @@
 """Step 5: put a local model behind this user's calculator, save it, or load one."""
 
 import streamlit as st
-
-from components import navigation
-from components.cohort.files import download, upload
-from components.cohort.steps import go_to
-from components.cohort.workspace import (
+from prognostica.components import navigation
+from prognostica.components.cohort.files import download, upload
+from prognostica.components.cohort.steps import go_to
+from prognostica.components.cohort.workspace import (
     Workspace,
     current_workspace,
     model_file,
     use_built_in,
     use_model,
 )
-from components.frame import evidence_badge, plain
-from components.loading import active_model
-from models.condition import Condition
-from models.evaluation.wording import METRICS
-from models.local.cohort import by_variant
-from models.local.model_file import MAX_BYTES
-from models.local.update import Update, estimate
+from prognostica.components.frame import evidence_badge, plain
+from prognostica.components.loading import active_model
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.saved.model_file import MAX_BYTES
+from prognostica.models.metrics.wording import METRICS
+from prognostica.models.training.update import Update, estimate
+from prognostica.models.validation.cohort import by_variant
 
 
 def draw(condition: Condition) -> None:

@@ -5,19 +5,25 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
-
-from components.cohort import tables
-from components.cohort.steps import go_to, ready
-from components.cohort.workspace import Workspace, callback, model_file
-from components.frame import plain
-from components.loading import built_in_model
-from components.performance.view import performance_view
-from models.condition import Condition
-from models.evaluation.provenance import Tested
-from models.local.model_file import read_origin
-from models.local.subgroups import groupings
-from models.local.update import usual_threshold
-from models.local.validation import Part, Validation, built_in, column, local_model, validate
+from prognostica.components.cohort import tables
+from prognostica.components.cohort.steps import go_to, ready
+from prognostica.components.cohort.workspace import Workspace, callback, model_file
+from prognostica.components.frame import plain
+from prognostica.components.loading import built_in_model
+from prognostica.components.performance.view import performance_view
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.saved.model_file import read_origin
+from prognostica.models.training.update import usual_threshold
+from prognostica.models.validation.of_models import (
+    Part,
+    Validation,
+    built_in,
+    column,
+    local_model,
+    validate,
+)
+from prognostica.models.validation.provenance import Tested
+from prognostica.models.validation.subgroups import groupings
 
 BUILT_IN = "Built-in model"
 LOCAL = "Local model"
@@ -93,7 +99,7 @@ def subgroups_html(part: Part, label: str, groups: pd.Series) -> str:
     assessment = part.assessment
     key = ("subgroups", label, *groups.cat.categories)
     summaries = assessment.once(key, partial(part.by_subgroup, groups))
-    return tables.subgroups_html(label, summaries, f"{assessment.first}, on {assessment.footing}")
+    return tables.subgroups_html(label, summaries, f"{assessment.first}, on {assessment.basis}")
 
 
 def _set_threshold(workspace: Workspace, threshold: float) -> None:

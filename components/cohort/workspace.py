@@ -9,16 +9,15 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import streamlit as st
-
-from components.loading import local_models
-from data.columns import unread_columns
-from data.tables import Table
-from models.condition import Condition, Numbering
-from models.local.cohort import Cohort, cohort_fields, is_simulated, select_cohort
-from models.local.jobs import Job
-from models.local.model_file import load_model
-from models.local.update import Update
-from models.scoring import Rows, read_rows
+from prognostica.components.loading import local_models
+from prognostica.data.columns import unread_columns
+from prognostica.data.tables import Table
+from prognostica.models.core.condition import Condition, Numbering
+from prognostica.models.core.saved.model_file import load_model
+from prognostica.models.core.scoring import Rows, read_rows
+from prognostica.models.training.jobs import Job
+from prognostica.models.training.update import Update
+from prognostica.models.validation.cohort import Cohort, cohort_fields, is_simulated, select_cohort
 
 T = TypeVar("T")
 

@@ -1,4 +1,4 @@
-"""Plain charts that several papers' topics share. Each carries its footing, and escapes names."""
+"""Plain charts that several papers' topics share. Each carries its basis, and escapes names."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-
-from components import palette
-from components.performance.traces import chart, wrapped
+from prognostica.components import palette
+from prognostica.components.performance.traces import chart, wrapped
 
 Interval = tuple[float, float, float]
 _SYMBOLS = ("circle", "diamond", "square")
 _LABEL_WIDTH = 24
 
 
-def bar_chart(table: pd.DataFrame, x: str, footing: str, form: str = ".2f") -> go.Figure:
+def bar_chart(table: pd.DataFrame, x: str, basis: str, form: str = ".2f") -> go.Figure:
     """A horizontal bar for each row, from the top down, and a colour for each column."""
     traces = [
         {
@@ -30,11 +29,11 @@ def bar_chart(table: pd.DataFrame, x: str, footing: str, form: str = ".2f") -> g
         for (name, values), colour in zip(table.items(), palette.SERIES, strict=False)
     ]
     height = 130 + len(table) * (16 + 10 * len(traces))
-    return _rows(traces, footing, x, height, {"tickformat": form.replace(".1%", ".0%")})
+    return _rows(traces, basis, x, height, {"tickformat": form.replace(".1%", ".0%")})
 
 
 def interval_chart(
-    series: Mapping[str, Mapping[str, Interval]], x: str, footing: str, **xaxis: Any
+    series: Mapping[str, Mapping[str, Interval]], x: str, basis: str, **xaxis: Any
 ) -> go.Figure:
     """Estimates with their intervals, by series and then by the row that they belong to."""
     rows = list(dict.fromkeys(row for estimates in series.values() for row in estimates))
@@ -57,14 +56,14 @@ def interval_chart(
             }
         )
     ticks = {"tickvals": list(range(len(rows))), "ticktext": _labels(rows), "zeroline": False}
-    return _rows(traces, footing, x, 140 + 52 * len(rows), xaxis).update_yaxes(ticks, type="linear")
+    return _rows(traces, basis, x, 140 + 52 * len(rows), xaxis).update_yaxes(ticks, type="linear")
 
 
-def spread_chart(values: Sequence[float], x: str, y: str, footing: str, mark: float) -> go.Figure:
+def spread_chart(values: Sequence[float], x: str, y: str, basis: str, mark: float) -> go.Figure:
     """A histogram of our results, with the published one marked."""
     bars = {"type": "histogram", "x": values, "nbinsx": 30, "marker": {"color": palette.PRIMARY}}
     return marked(
-        chart([bars], footing, x, y, showlegend=False, bargap=0.06), mark, f"Published: {mark:g}"
+        chart([bars], basis, x, y, showlegend=False, bargap=0.06), mark, f"Published: {mark:g}"
     )
 
 
@@ -77,7 +76,7 @@ def marked(figure: go.Figure, x: float, label: str = "") -> go.Figure:
     return figure
 
 
-def grid_chart(table: pd.DataFrame, footing: str) -> go.Figure:
+def grid_chart(table: pd.DataFrame, basis: str) -> go.Figure:
     """A table of numbers, each shaded by its size."""
     cells = {
         "type": "heatmap",
@@ -92,11 +91,11 @@ def grid_chart(table: pd.DataFrame, footing: str) -> go.Figure:
         "showscale": False,
         "hoverinfo": "skip",
     }
-    return _rows([cells], footing, "", 110 + 44 * len(table), {}).update_yaxes(showgrid=False)
+    return _rows([cells], basis, "", 110 + 44 * len(table), {}).update_yaxes(showgrid=False)
 
 
 def _rows(
-    traces: list[dict[str, Any]], footing: str, x: str, height: int, xaxis: Mapping[str, Any]
+    traces: list[dict[str, Any]], basis: str, x: str, height: int, xaxis: Mapping[str, Any]
 ) -> go.Figure:
     yaxis = {"autorange": "reversed", "type": "category", "showgrid": False}
     layout: dict[str, Any] = {
@@ -105,7 +104,7 @@ def _rows(
         "yaxis": yaxis,
         "showlegend": len(traces) > 1,
     }
-    return chart(traces, footing, x, **layout)
+    return chart(traces, basis, x, **layout)
 
 
 def _labels(names: Sequence[str] | pd.Index) -> list[str]:

@@ -4,19 +4,18 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 import streamlit as st
-
-from components.frame import evidence_badge, fetch_button
-from data.sources import has_source
-from models.condition import Evidence
+from prognostica.components.frame import evidence_badge, fetch_button
+from prognostica.data.sources import has_source
+from prognostica.models.core.condition import Evidence
 
 
 def real(label: str) -> Evidence:
-    """The footing of a result on real data, such as "Real patients: 415 variants"."""
+    """The basis of a result on real data, such as "Real patients: 415 variants"."""
     return Evidence("real", label, "")
 
 
 def simulated(label: str = "Simulated patients") -> Evidence:
-    """The footing of a result on patients drawn from published summaries."""
+    """The basis of a result on patients drawn from published summaries."""
     return Evidence("published", label, "")
 
 

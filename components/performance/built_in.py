@@ -4,17 +4,16 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
-
-from components.frame import evidence_badge, plain
-from components.loading import shared
-from components.performance.charts import importance_chart
-from components.performance.tables import table_html
-from components.performance.traces import chart, line
-from components.performance.view import performance_view
-from components.plotting import show
-from models.condition import Condition, Panel, Performance
-from models.evaluation.assessment import Assessment
-from models.registry import NAMES, get_condition
+from prognostica.components.frame import evidence_badge, plain
+from prognostica.components.loading import shared
+from prognostica.components.performance.charts import importance_chart
+from prognostica.components.performance.tables import table_html
+from prognostica.components.performance.traces import chart, line
+from prognostica.components.performance.view import performance_view
+from prognostica.components.plotting import show
+from prognostica.models.conditions import NAMES, get_condition
+from prognostica.models.core.condition import Condition, Panel, Performance
+from prognostica.models.validation.assessment import Assessment
 
 _PAPER = "The paper's results"
 
@@ -57,7 +56,7 @@ def built_in_performance(condition: Condition) -> None:
         )
     extra = {
         "Drivers": partial(_drivers, performance),
-        "Further checks": partial(_panels, performance, assessment.footing),
+        "Further checks": partial(_panels, performance, assessment.basis),
         _PAPER: partial(_reported, performance, condition),
         "Model card": partial(_model_card, performance),
     }
@@ -72,10 +71,10 @@ def _load(name: str) -> tuple[Performance, Assessment]:
     performance = get_condition(name).load_performance()
     size = performance.study_size
     unit = performance.unit
-    footing = f"Simulated {unit}" if size else f"Real {unit}, held out of training"
+    basis = f"Simulated {unit}" if size else f"Real {unit}, held out of training"
     threshold = max(round(performance.threshold, 2), 0.01)
     return performance, Assessment(
-        performance.outcome, performance.risks, footing, threshold, size, unit=unit
+        performance.outcome, performance.risks, basis, threshold, size, unit=unit
     )
 
 
@@ -88,11 +87,11 @@ def _drivers(performance: Performance) -> None:
     ranked = sorted(performance.importance, key=lambda name: -performance.importance[name])
     with st.container(width=760):
         alt = f"Bar chart of what moves the risk, most first: {', '.join(ranked)}"
-        footing = f"{'Simulated' if performance.study_size else 'Real'} {performance.unit}"
-        show(importance_chart(performance.importance, footing), "drivers", alt)
+        basis = f"{'Simulated' if performance.study_size else 'Real'} {performance.unit}"
+        show(importance_chart(performance.importance, basis), "drivers", alt)
 
 
-def _panels(performance: Performance, footing: str) -> None:
+def _panels(performance: Performance, basis: str) -> None:
     panels = {panel.title: panel for panel in performance.panels}
     title = st.pills(
         "Check",
@@ -109,18 +108,18 @@ def _panels(performance: Performance, footing: str) -> None:
     st.markdown(panel.text)
     if panel.x:
         with st.container(width=760):
-            _panel_chart(panel, footing)
+            _panel_chart(panel, basis)
     st.html(_frame_html(panel.table, title))
 
 
-def _panel_chart(panel: Panel, footing: str) -> None:
+def _panel_chart(panel: Panel, basis: str) -> None:
     traces = [
         line(panel.table[panel.x], panel.table[column], column, index) | {"mode": "lines+markers"}
         for index, column in enumerate(panel.lines)
     ]
     y = panel.lines[0] if len(panel.lines) == 1 else ""
     alt = f"{panel.title}; the table has the same figures"
-    show(chart(traces, footing, panel.x, y, showlegend=not y), f"panel-{panel.title}", alt)
+    show(chart(traces, basis, panel.x, y, showlegend=not y), f"panel-{panel.title}", alt)
 
 
 def _reported(performance: Performance, condition: Condition) -> None:

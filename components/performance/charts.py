@@ -1,4 +1,4 @@
-"""Performance charts as Plotly figures. Each carries its footing; none draws on a page.
+"""Performance charts as Plotly figures. Each carries its basis; none draws on a page.
 
 Where there are several models, the first has the heavy line and the 95% band.
 """
@@ -8,9 +8,8 @@ from html import escape
 
 import numpy as np
 import plotly.graph_objects as go
-
-from components import palette
-from components.performance.traces import (
+from prognostica.components import palette
+from prognostica.components.performance.traces import (
     Trace,
     band,
     chart,
@@ -20,12 +19,17 @@ from components.performance.traces import (
     thinned,
     wrapped,
 )
-from models.evaluation import discrimination
-from models.evaluation.bands import Bands
-from models.evaluation.calibration import calibration_curve
-from models.evaluation.intervals import wilson
-from models.evaluation.thresholds import Confusion, confusion, net_benefit, net_benefit_of_all
-from models.evaluation.wording import METRICS, threshold_text
+from prognostica.models.metrics import discrimination
+from prognostica.models.metrics.bands import Bands
+from prognostica.models.metrics.calibration import calibration_curve
+from prognostica.models.metrics.intervals import wilson
+from prognostica.models.metrics.thresholds import (
+    Confusion,
+    confusion,
+    net_benefit,
+    net_benefit_of_all,
+)
+from prognostica.models.metrics.wording import METRICS, threshold_text
 
 Risks = Mapping[str, np.ndarray]
 
@@ -46,7 +50,7 @@ _PERCENTS = np.arange(1, 100) / 100
 def roc_chart(
     outcome: np.ndarray,
     risks: Risks,
-    footing: str,
+    basis: str,
     study_size: int | None = None,
     groups: np.ndarray | None = None,
 ) -> go.Figure:
@@ -59,13 +63,13 @@ def roc_chart(
         false, true, _ = discrimination.roc_curve(outcome, risk)
         traces.append(line(*thinned(false, true), name, index))
     axes = {"xaxis": _SHARE, "yaxis": _SHARE}
-    return chart(traces, footing, "False-positive rate (1 − specificity)", "Sensitivity", **axes)
+    return chart(traces, basis, "False-positive rate (1 − specificity)", "Sensitivity", **axes)
 
 
 def precision_recall_chart(
     outcome: np.ndarray,
     risks: Risks,
-    footing: str,
+    basis: str,
     study_size: int | None = None,
     groups: np.ndarray | None = None,
 ) -> go.Figure:
@@ -78,13 +82,13 @@ def precision_recall_chart(
         recall, precision, _ = discrimination.precision_recall_curve(outcome, risk)
         steps = thinned(np.append(0, recall), np.append(precision[0], precision))
         traces.append(line(*steps, name, index, shape="vh"))
-    return chart(traces, footing, "Sensitivity (recall)", "Precision", xaxis=_SHARE, yaxis=_SHARE)
+    return chart(traces, basis, "Sensitivity (recall)", "Precision", xaxis=_SHARE, yaxis=_SHARE)
 
 
 def calibration_chart(
     outcome: np.ndarray,
     risks: Risks,
-    footing: str,
+    basis: str,
     study_size: int | None = None,
     groups: np.ndarray | None = None,
 ) -> go.Figure:
@@ -99,13 +103,13 @@ def calibration_chart(
         if len(risks) == 1 or not curve:
             label = "Groups of like risk" if curve else f"{name}, grouped (no curve can be fitted)"
             traces.append(_grouped(outcome, risk, label, index, study_size, bars=not curve))
-    return chart(traces, footing, "Predicted risk", "Observed share", xaxis=_SHARE, yaxis=_SHARE)
+    return chart(traces, basis, "Predicted risk", "Observed share", xaxis=_SHARE, yaxis=_SHARE)
 
 
 def decision_chart(
     outcome: np.ndarray,
     risks: Risks,
-    footing: str,
+    basis: str,
     study_size: int | None = None,
     groups: np.ndarray | None = None,
 ) -> go.Figure:
@@ -123,7 +127,7 @@ def decision_chart(
     top = 1.25 * max(float(np.mean(outcome)), 0.01)
     return chart(
         traces,
-        footing,
+        basis,
         "Risk threshold",
         "Net benefit",
         xaxis=_SHARE | {"range": [0, grid[-1]]},
@@ -131,7 +135,7 @@ def decision_chart(
     )
 
 
-def distribution_chart(outcome: np.ndarray, risk: np.ndarray, footing: str) -> go.Figure:
+def distribution_chart(outcome: np.ndarray, risk: np.ndarray, basis: str) -> go.Figure:
     """The risks of those with the outcome above the line, and of those without below it."""
     edges = np.linspace(0, 1 if np.max(risk) > 0.25 else 0.25, 26)
     traces, tallest = [], 0.0
@@ -152,7 +156,7 @@ def distribution_chart(outcome: np.ndarray, risk: np.ndarray, footing: str) -> g
     ticks = np.arange(-10, 11) * (0.05 if tallest < 0.15 else 0.1 if tallest < 0.4 else 0.25)
     return chart(
         traces,
-        footing,
+        basis,
         "Predicted risk",
         "Share of each group",
         xaxis=_SHARE | {"range": [0, edges[-1]]},
@@ -163,7 +167,7 @@ def distribution_chart(outcome: np.ndarray, risk: np.ndarray, footing: str) -> g
 
 
 def threshold_chart(
-    outcome: np.ndarray, risk: np.ndarray, footing: str, study_size: int | None = None
+    outcome: np.ndarray, risk: np.ndarray, basis: str, study_size: int | None = None
 ) -> go.Figure:
     """Sensitivity and specificity at every threshold, with Wilson bands."""
     shares = confusion(outcome, risk, _PERCENTS).shares()
@@ -174,11 +178,11 @@ def threshold_chart(
         if total.all():
             traces += band(_PERCENTS, *wilson(count * scale, total * scale), index)
             traces.append(line(_PERCENTS, count / total, METRICS[metric].label, index))
-    return chart(traces, footing, "Risk threshold", xaxis=_SHARE, yaxis=_SHARE, hovermode="x")
+    return chart(traces, basis, "Risk threshold", xaxis=_SHARE, yaxis=_SHARE, hovermode="x")
 
 
 def radar_chart(
-    metrics: Mapping[str, Mapping[str, float]], footing: str, threshold: float | None
+    metrics: Mapping[str, Mapping[str, float]], basis: str, threshold: float | None
 ) -> go.Figure:
     """Each model's metrics, keyed as in `RADAR_AXES`, on axes fixed from 0 to 1."""
     axes = [axis for axis in RADAR_AXES if all(axis in values for values in metrics.values())]
@@ -208,13 +212,13 @@ def radar_chart(
     }
     stated = "" if threshold is None else f"; threshold {threshold_text(threshold)}"
     legend = 19 * len(metrics)
-    radar = chart(traces, footing + stated, polar=polar, height=360 + legend)
+    radar = chart(traces, basis + stated, polar=polar, height=360 + legend)
     return radar.update_layout(
         margin={"l": 62, "r": 62, "t": radar.layout.margin.t + 30, "b": 34 + legend}
     )
 
 
-def importance_chart(importance: Mapping[str, float], footing: str) -> go.Figure:
+def importance_chart(importance: Mapping[str, float], basis: str) -> go.Figure:
     """Mean absolute SHAP values on the risk scale, largest first."""
     names = sorted(importance, key=lambda name: importance[name])
     bars = {
@@ -230,7 +234,7 @@ def importance_chart(importance: Mapping[str, float], footing: str) -> go.Figure
     }
     return chart(
         [bars],
-        footing,
+        basis,
         "Average shift in risk<br>(percentage points)",
         height=120 + 42 * len(names),
         xaxis={"range": [0, 115 * max(importance.values(), default=0) or 1]},
@@ -238,7 +242,7 @@ def importance_chart(importance: Mapping[str, float], footing: str) -> go.Figure
     )
 
 
-def confusion_chart(matrix: Confusion, footing: str) -> go.Figure:
+def confusion_chart(matrix: Confusion, basis: str) -> go.Figure:
     """Counts of flags against outcomes, shaded by their share of each outcome."""
     tp, fp, fn, tn = matrix
     counts = np.array([[tp, fn], [fp, tn]])
@@ -258,7 +262,7 @@ def confusion_chart(matrix: Confusion, footing: str) -> go.Figure:
         "showscale": False,
         "hoverinfo": "skip",
     }
-    return chart([cells], footing, height=240, yaxis={"autorange": "reversed"}, showlegend=False)
+    return chart([cells], basis, height=240, yaxis={"autorange": "reversed"}, showlegend=False)
 
 
 def _grouped(

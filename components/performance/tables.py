@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from pathlib import Path
 
-from models.evaluation.intervals import Estimate
-from models.evaluation.summary import Summary
-from models.evaluation.thresholds import Confusion
-from models.evaluation.wording import METRICS
+from prognostica.models.metrics.intervals import Estimate
+from prognostica.models.metrics.summary import Summary
+from prognostica.models.metrics.thresholds import Confusion
+from prognostica.models.metrics.wording import METRICS
 
 STYLES = Path(__file__).with_name("performance.css").read_text(encoding="utf-8")
 

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-
-from components import palette
-from components.plotting import figure
+from prognostica.components import palette
+from prognostica.components.plotting import figure
 
 Trace = dict[str, Any]
 
@@ -18,10 +17,10 @@ _MAX_POINTS = 400
 
 
 def chart(
-    traces: Sequence[Trace], footing: str, x: str = "", y: str = "", **layout: Any
+    traces: Sequence[Trace], basis: str, x: str = "", y: str = "", **layout: Any
 ) -> go.Figure:
-    """A figure whose footing is wrapped to fit a phone, and whose legend is given room."""
-    title = wrapped(footing, 56)
+    """A figure whose basis is wrapped to fit a phone, and whose legend is given room."""
+    title = wrapped(basis, 56)
     entries = sum(trace.get("showlegend", True) for trace in traces)
     defaults = {
         "height": 340 + 14 * max(entries - 3, 0),
@@ -29,7 +28,7 @@ def chart(
         "margin": {"r": 20, "t": 30 + 16 * title.count("<br>")},
         "title": {"y": 1, "yanchor": "top", "pad": {"t": 14 if "<br>" in title else 6}},
     }
-    return figure(traces, x=x, y=y, footing=title).update_layout(defaults | layout)
+    return figure(traces, x=x, y=y, basis=title).update_layout(defaults | layout)
 
 
 def line(x: Iterable[Any], y: Iterable[Any], name: str, index: int, **stroke: str) -> Trace:

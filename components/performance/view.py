@@ -5,11 +5,9 @@ from functools import partial
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-
-from components.frame import plain
-from components.performance import charts
-from components.performance.tables import (
+from prognostica.components.frame import plain
+from prognostica.components.performance import charts
+from prognostica.components.performance.tables import (
     STYLES,
     Cell,
     confusion_html,
@@ -17,11 +15,12 @@ from components.performance.tables import (
     table_html,
     tiles_html,
 )
-from components.plotting import show
-from models.evaluation import wording
-from models.evaluation.assessment import Assessment
-from models.evaluation.thresholds import tallied_confusion
-from models.evaluation.wording import METRICS, threshold_text
+from prognostica.components.plotting import show
+from prognostica.models.metrics import wording
+from prognostica.models.metrics.thresholds import tallied_confusion
+from prognostica.models.metrics.wording import METRICS, threshold_text
+from prognostica.models.validation.assessment import Assessment
+from streamlit.delta_generator import DeltaGenerator
 
 _HEADLINE = ("auc", "calibration_slope", "calibration_intercept", "observed_expected", "brier")
 _SHARES = ("sensitivity", "specificity", "precision", "npv", "accuracy")
@@ -98,7 +97,7 @@ def _overview(assessment: Assessment, key: str) -> None:
             charts.distribution_chart,
             assessment.outcome,
             assessment.risks[name],
-            assessment.footing,
+            assessment.basis,
         )
         alt = "Histograms of predicted risk for those with and without the outcome"
         show(assessment.once("distribution", spread), f"{key}-distribution", alt)
@@ -110,7 +109,7 @@ def _overview(assessment: Assessment, key: str) -> None:
                 for m in metrics
             ]
             headers = ["Measure", "Result", "Meaning"]
-            st.html(table_html(headers, rows, f"{caption}. {assessment.interval_footing}"))
+            st.html(table_html(headers, rows, f"{caption}. {assessment.interval_basis}"))
 
 
 def _comparison(assessment: Assessment, key: str) -> None:
@@ -137,12 +136,12 @@ def _comparison(assessment: Assessment, key: str) -> None:
         name: {metric: summary[metric].value for metric in charts.RADAR_AXES}
         for name, summary in summaries.items()
     }
-    radar = partial(charts.radar_chart, values, assessment.footing, assessment.threshold)
+    radar = partial(charts.radar_chart, values, assessment.basis, assessment.threshold)
     left, right = st.columns([4, 7], gap="medium")
     with left:
         alt = f"Radar chart of each model's measures at {threshold}; the table has the same figures"
         show(assessment.once("radar", radar), f"{key}-radar", alt)
-    right.html(models_html(summaries, charts.RADAR_AXES, assessment.interval_footing))
+    right.html(models_html(summaries, charts.RADAR_AXES, assessment.interval_basis))
 
 
 def _side_by_side(assessment: Assessment) -> None:
@@ -165,7 +164,7 @@ def _side_by_side(assessment: Assessment) -> None:
             ]
         )
     headers = ["Model", "AUC", "AUC difference", "p", *(METRICS[m].label for m in metrics)]
-    st.html(table_html(headers, rows, assessment.interval_footing))
+    st.html(table_html(headers, rows, assessment.interval_basis))
 
 
 def _threshold(assessment: Assessment, key: str, chosen: Callable[[float], None] | None) -> None:
@@ -182,7 +181,7 @@ def _threshold(assessment: Assessment, key: str, chosen: Callable[[float], None]
             charts.threshold_chart,
             assessment.outcome,
             assessment.risks[assessment.first],
-            assessment.interval_footing,
+            assessment.interval_basis,
             assessment.interval_size,
         )
         alt = "Sensitivity and specificity at every threshold"
@@ -204,7 +203,7 @@ def _live_matrix(assessment: Assessment, key: str, chosen: Callable[[float], Non
     )
     matrix = tallied_confusion(assessment.summary().counts, percent / 100)
     shares = matrix.intervals(assessment.interval_size)
-    caption = f"{assessment.first}, at {percent}%. {assessment.interval_footing}"
+    caption = f"{assessment.first}, at {percent}%. {assessment.interval_basis}"
     st.html(confusion_html(matrix, caption) + tiles_html({m: shares[m] for m in _SHARES}))
 
 
@@ -217,7 +216,7 @@ def _curve(assessment: Assessment, title: str, names: Sequence[str], key: str) -
     build, question = _CURVES[title]
     _introduce(title, question)
     risks = {name: assessment.risks[name] for name in names}
-    sample = assessment.interval_footing, assessment.study_size, assessment.groups
+    sample = assessment.interval_basis, assessment.study_size, assessment.groups
     chart = assessment.once((title, *names), partial(build, assessment.outcome, risks, *sample))
     show(chart, f"{key}-{title}-{len(names)}", f"{title} of {', '.join(names)}. {question}")
 

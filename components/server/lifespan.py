@@ -12,9 +12,8 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import streamlit as st
-
-from components.server import internals
-from components.warm_up import warm_up
+from prognostica.components.server import internals
+from prognostica.components.warm_up import warm_up
 
 _SWEEP_SECONDS = 1
 _M_ARENA_MAX = -8

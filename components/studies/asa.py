@@ -4,11 +4,10 @@ from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette, plotting
-from data.published.figures import Ratio, Study
-from data.published.ibd_covid import META_ANALYSIS
-from models.ibd_covid.evidence import asa_history
+from prognostica.components import palette, plotting
+from prognostica.data.published.figures import Ratio, Study
+from prognostica.data.published.ibd_covid import META_ANALYSIS
+from prognostica.models.conditions.ibd_covid.evidence import asa_history
 
 
 def asa_estimates() -> None:
@@ -51,7 +50,7 @@ def _chart(history: dict[Study, Ratio | None]) -> go.Figure:
     return plotting.figure(
         traces,
         x="Adjusted odds ratio, 95% interval",
-        footing="Published results, real registry patients",
+        basis="Published results, real registry patients",
         height=260,
         showlegend=False,
         xaxis={"type": "log", "range": [-0.15, 1], "tickvals": [1, 2, 4, 8]},

@@ -3,13 +3,12 @@
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette, plotting
-from components.loading import built_in_model
-from models.scoring import Patient
-from models.ssc.condition import CONDITION
-from models.ssc.registry.estimates import risks_by_score
-from models.what_if import vary
+from prognostica.components import palette, plotting
+from prognostica.components.loading import built_in_model
+from prognostica.models.conditions.ssc.condition import CONDITION
+from prognostica.models.conditions.ssc.registry.estimates import risks_by_score
+from prognostica.models.core.scoring import Patient
+from prognostica.models.core.what_if import vary
 
 _CLASS, _SCORE = CONDITION.input("who_fc"), CONDITION.input("mrss")
 _STYLES = (
@@ -61,7 +60,7 @@ def _chart(curves: dict[str, np.ndarray], chosen: int, score: float) -> go.Figur
         traces,
         x=_SCORE.title,
         y=f"Risk from onset, in class {_CLASS.describe(chosen)}",
-        footing="From published summaries and simulated patients",
+        basis="From published summaries and simulated patients",
         hovermode="x unified",
         yaxis={"range": [0, 1], "tickformat": ".0%"},
     )

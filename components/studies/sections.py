@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
-
-from components.loading import shared
-from models.condition import Panel
-from models.published.declare import deferred
+from prognostica.components.loading import shared
+from prognostica.models.core.condition import Panel
+from prognostica.models.core.deferred import Deferred
 
 
 def section(title: str, draw: Callable[[], object]) -> None:
@@ -41,5 +40,5 @@ def table(frame: pd.DataFrame, alt: str) -> None:
 
 
 def _panel(module: str, name: str) -> Panel:
-    panel: Panel = deferred(module, name)()
+    panel: Panel = Deferred(f"{module}:{name}")()
     return panel

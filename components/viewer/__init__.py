@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from models.fviii.score_table import ScoreTable
+    from prognostica.models.variants.score_table import ScoreTable
 
 
 def residue_view(position: int, table: "ScoreTable", key: str) -> None:
     """A close-up of one residue among its neighbours, and a way to the whole structure."""
-    from components.viewer.close_up import close_up
+    from prognostica.components.viewer.close_up import close_up
 
     close_up(position, table, key)

@@ -1,14 +1,13 @@
 """One residue in 3D, for the calculator."""
 
 import streamlit as st
-
-from components.navigation import tool
-from components.viewer import stage
-from components.viewer.colourings import by_severity
-from models.fviii.reference import domain_of
-from models.fviii.score_table import ScoreTable
-from models.fviii.viewer.molecule import neighbours, residue_name
-from models.fviii.viewer.scores import mean_scores
+from prognostica.components.navigation import tool
+from prognostica.components.viewer import stage
+from prognostica.components.viewer.colourings import by_severity
+from prognostica.models.variants.reference import domain_of
+from prognostica.models.variants.score_table import ScoreTable
+from prognostica.models.variants.viewer.molecule import neighbours, residue_name
+from prognostica.models.variants.viewer.scores import mean_scores
 
 POSITION = "structure_position"
 

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-
-from components import palette
-from components.loading import shared
-from components.result import percent
-from models.fviii.reference import DOMAINS, LENGTH, domain_of
-from models.fviii.residues import load_residues
+from prognostica.components import palette
+from prognostica.components.loading import shared
+from prognostica.components.result import percent
+from prognostica.models.variants.reference import DOMAINS, LENGTH, domain_of
+from prognostica.models.variants.residues import load_residues
 
 NO_VALUE = "#70757A"
 STEPS = 100

@@ -7,22 +7,21 @@ from pathlib import Path
 
 import numpy as np
 import streamlit as st
-
-from components.frame import DISCLAIMER
-from components.viewer.stage import BEAD_RADIUS, CAPTIONS, View
-from data.export import to_csv
-from data.sources import viewer_script
-from models.condition import Evidence
-from models.fviii.reference import domain_of, to_legacy
-from models.fviii.score_table import ScoreTable
-from models.fviii.viewer.molecule import (
+from prognostica.components.frame import DISCLAIMER
+from prognostica.components.viewer.stage import BEAD_RADIUS, CAPTIONS, View
+from prognostica.data.export import to_csv
+from prognostica.data.sources import viewer_script
+from prognostica.models.core.condition import Evidence
+from prognostica.models.variants.reference import domain_of, to_legacy
+from prognostica.models.variants.score_table import ScoreTable
+from prognostica.models.variants.viewer.molecule import (
     ENGINEERED,
     NO_SCORE,
     Molecule,
     available_kind,
     load_molecule,
 )
-from models.fviii.viewer.scores import all_scores
+from prognostica.models.variants.viewer.scores import all_scores
 
 _REMARK_WIDTH = 68
 

@@ -2,21 +2,20 @@
 
 import numpy as np
 import streamlit as st
-
-from components.frame import fetch_button, plain
-from components.viewer import colourings, stage
-from components.viewer.close_up import POSITION
-from components.viewer.downloads import download_menu
-from components.viewer.heat_map import CHART
-from components.viewer.panel import side_panel
-from data.sources import VIEWER_SCRIPT, has_source, viewer_script
-from models.fviii.reference import AMINO_ACIDS, FULL_NAMES, domain_of
-from models.fviii.score_table import ScoreTable
-from models.fviii.viewer.binding_sites import BINDING_SITES, load_binding_sites
-from models.fviii.viewer.molecule import CRYSTAL
-from models.fviii.viewer.orientation import FOLDED_DOMAINS
-from models.fviii.viewer.scores import mean_scores, worst_scores
-from models.fviii.viewer.search import both_names, find_residue
+from prognostica.components.frame import fetch_button, plain
+from prognostica.components.viewer import colourings, stage
+from prognostica.components.viewer.close_up import POSITION
+from prognostica.components.viewer.downloads import download_menu
+from prognostica.components.viewer.heat_map import CHART
+from prognostica.components.viewer.panel import side_panel
+from prognostica.data.sources import VIEWER_SCRIPT, has_source, viewer_script
+from prognostica.models.variants.reference import AMINO_ACIDS, FULL_NAMES, domain_of
+from prognostica.models.variants.score_table import ScoreTable
+from prognostica.models.variants.viewer.binding_sites import BINDING_SITES, load_binding_sites
+from prognostica.models.variants.viewer.molecule import CRYSTAL
+from prognostica.models.variants.viewer.orientation import FOLDED_DOMAINS
+from prognostica.models.variants.viewer.scores import mean_scores, worst_scores
+from prognostica.models.variants.viewer.search import both_names, find_residue
 
 MEAN, WORST, ONE = "Mean severity", "Worst severity", "One substitution"
 COLOURS = (MEAN, WORST, ONE, "Domain", "Exposure", "Centrality")

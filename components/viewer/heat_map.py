@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette, plotting
-from components.viewer.colourings import DOMAIN_COLOURS, NO_VALUE
-from models.fviii.reference import AMINO_ACIDS, DOMAINS, LENGTH, THREE_LETTERS
-from models.fviii.score_table import ScoreTable
-from models.fviii.viewer.molecule import neighbours, residue_name
+from prognostica.components import palette, plotting
+from prognostica.components.viewer.colourings import DOMAIN_COLOURS, NO_VALUE
+from prognostica.models.variants.reference import AMINO_ACIDS, DOMAINS, LENGTH, THREE_LETTERS
+from prognostica.models.variants.score_table import ScoreTable
+from prognostica.models.variants.viewer.molecule import neighbours, residue_name
 
 CHART = "structure_heat_map"
 # Small, water-avoiding, aromatic, polar, acidic and basic, so that like rows lie together.
@@ -67,7 +66,7 @@ def heat_map_figure(table: ScoreTable, first: int, last: int) -> go.Figure:
         [cells],
         x="Residue (HGVS numbering)",
         y="New amino acid",
-        footing=f"Severity score. {escape(table.evidence.label)}",
+        basis=f"Severity score. {escape(table.evidence.label)}",
         height=460,
         margin={"t": 56},
         xaxis={**limits, "maxallowed": last + 0.5, "tickformat": "d", "labelalias": names}

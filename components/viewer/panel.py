@@ -6,16 +6,15 @@ from pathlib import Path
 
 import numpy as np
 import streamlit as st
-
-from components.loading import shared
-from components.navigation import calculator
-from components.result import percent
-from components.viewer.close_up import absence
-from components.viewer.colourings import severity_colour
-from components.viewer.heat_map import BY_CHEMISTRY
-from models.fviii.condition import CONDITION
-from models.fviii.ranking import known_instead, withheld
-from models.fviii.reference import (
+from prognostica.components.loading import shared
+from prognostica.components.navigation import calculator
+from prognostica.components.result import percent
+from prognostica.components.viewer.close_up import absence
+from prognostica.components.viewer.colourings import severity_colour
+from prognostica.components.viewer.heat_map import BY_CHEMISTRY
+from prognostica.models.conditions.f8.condition import CONDITION
+from prognostica.models.variants.ranking import known_instead, withheld
+from prognostica.models.variants.reference import (
     AMINO_ACIDS,
     THREE_LETTERS,
     domain_of,
@@ -23,10 +22,15 @@ from models.fviii.reference import (
     legacy_name,
     load_reference,
 )
-from models.fviii.residues import load_residues
-from models.fviii.score_table import ScoreTable
-from models.fviii.viewer.molecule import ENGINEERED, ENGINEERED_POSITION, neighbours, residue_name
-from models.fviii.viewer.scores import caveat, mean_scores, most_sensitive
+from prognostica.models.variants.residues import load_residues
+from prognostica.models.variants.score_table import ScoreTable
+from prognostica.models.variants.viewer.molecule import (
+    ENGINEERED,
+    ENGINEERED_POSITION,
+    neighbours,
+    residue_name,
+)
+from prognostica.models.variants.viewer.scores import caveat, mean_scores, most_sensitive
 
 KEY = "structure_panel"
 RANKED = 12

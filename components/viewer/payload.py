@@ -4,10 +4,14 @@ import json
 from functools import cache
 
 import numpy as np
-
-from models.fviii.reference import domain_of, to_legacy
-from models.fviii.viewer.molecule import Kind, load_molecule, neighbours, residue_name
-from models.fviii.viewer.orientation import domain_centres
+from prognostica.models.variants.reference import domain_of, to_legacy
+from prognostica.models.variants.viewer.molecule import (
+    Kind,
+    load_molecule,
+    neighbours,
+    residue_name,
+)
+from prognostica.models.variants.viewer.orientation import domain_centres
 
 
 @cache

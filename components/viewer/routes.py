@@ -3,12 +3,11 @@
 from importlib.resources import files
 from pathlib import Path
 
+from prognostica.data.errors import InputError
+from prognostica.data.sources import VIEWER_SCRIPT, viewer_script
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
-
-from data.errors import InputError
-from data.sources import VIEWER_SCRIPT, viewer_script
 
 FOLDER = "viewer-assets"
 _OURS = Path(__file__).with_name("browser")
@@ -20,7 +19,7 @@ def asset(request: Request) -> Response:
     """One asset by name. None holds a score or anything of a user's."""
     name = request.path_params["name"]
     if name in ("crystal.json", "schematic.json"):
-        from components.viewer.payload import molecule_json
+        from prognostica.components.viewer.payload import molecule_json
 
         try:
             content = molecule_json(name.removesuffix(".json"))

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import streamlit as st
-
-from components.viewer.colourings import Colouring
-from components.viewer.routes import FOLDER
-from data.sources import viewer_script
-from models.condition import Evidence
-from models.fviii.viewer.molecule import available_kind
+from prognostica.components.viewer.colourings import Colouring
+from prognostica.components.viewer.routes import FOLDER
+from prognostica.data.sources import viewer_script
+from prognostica.models.core.condition import Evidence
+from prognostica.models.variants.viewer.molecule import available_kind
 
 CAPTIONS = {
     "crystal": "Crystal structure 2R7E (Shen et al. 2008)",

@@ -12,8 +12,7 @@ from functools import cache
 from pathlib import Path
 
 import pandas as pd
-
-from data.published.figures import Count, Ratio, Study
+from prognostica.data.published.figures import Count, Ratio, Study
 
 PAPER = Study("The paper", 3062)
 BRENNER = Study("Brenner 2020", 525)

@@ -6,7 +6,7 @@ AGE_COHORT: De la Corte-Rodriguez et al., Thromb Res 2022, PMID 35063801.
 Pairs are (without, with) the feature named.
 """
 
-from data.published.figures import Count, Quartiles, Study
+from prognostica.data.published.figures import Count, Quartiles, Study
 
 PAPER = Study("The paper", 84)
 COMPANION = Study("J Blood Med 2025", 84)

@@ -4,7 +4,7 @@ Foocharoen et al., Scientific Reports 2022, doi:10.1038/s41598-022-22161-9, Tabl
 Pairs are (survived, died). Totals under 433 and 95 are those that give the printed percentages.
 """
 
-from data.published.figures import Count, Quartiles, Study
+from prognostica.data.published.figures import Count, Quartiles, Study
 
 PAPER = Study("The paper", 524)
 

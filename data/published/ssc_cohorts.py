@@ -10,7 +10,7 @@ RUBIO_RIVAS: Semin Arthritis Rheum 2014;44:208, doi:10.1016/j.semarthrit.2014.05
 
 from typing import NamedTuple
 
-from data.published.figures import Ratio, Study
+from prognostica.data.published.figures import Ratio, Study
 
 POKEERBUX = Study("Pokeerbux 2019", 625)
 TYNDALL = Study("Tyndall 2010", 5860)

@@ -1,7 +1,7 @@
 """The Hema-Class section of the methods page."""
 
-from components.methods.navigation import choose_topic
-from models.methods.hemaclass.paper import CITATION
+from prognostica.components.methods.navigation import choose_topic
+from prognostica.data.published.hemaclass import CITATION
 
 TOPICS = {
     "Cleaning reports": "cleaning:topic",

@@ -5,17 +5,23 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette
-from components.loading import shared
-from components.methods.hemaclass.common import built
-from components.methods.topic import beside, choice, explain_gap, introduce, real, text_table
-from components.navigation import tool
-from components.performance.charts import roc_chart
-from components.plotting import figure, show
-from data.store import read_arrays
-from models.algorithms import ALGORITHMS
-from models.methods.hemaclass import paper
+from prognostica.components import palette
+from prognostica.components.loading import shared
+from prognostica.components.methods.hemaclass.common import built
+from prognostica.components.methods.topic import (
+    beside,
+    choice,
+    explain_gap,
+    introduce,
+    real,
+    text_table,
+)
+from prognostica.components.navigation import tool
+from prognostica.components.performance.charts import roc_chart
+from prognostica.components.plotting import figure, show
+from prognostica.data.published import hemaclass as paper
+from prognostica.data.store import read_arrays
+from prognostica.models.training.algorithms import ALGORITHMS
 
 _PROTOCOLS = {
     "plain": "No ADASYN",
@@ -105,11 +111,11 @@ def _explore(results: dict[str, Any]) -> None:
     st.caption(_NOTES[protocol])
     found = results["protocols"][protocol]
     winners, synthetic = found[criterion], found["n"] - results["protocols"]["plain"]["n"]
-    footing = f"Real patients, with {synthetic} synthetic rows" if synthetic else "Real patients"
+    basis = f"Real patients, with {synthetic} synthetic rows" if synthetic else "Real patients"
     left, right = st.columns(2, gap="large")
     with left:
         majority = max(found["severe"], found["n"] - found["severe"]) / found["n"]
-        chart = _accuracy_chart(winners, majority, footing)
+        chart = _accuracy_chart(winners, majority, basis)
         show(chart, "hemaclass_accuracy", "Mean accuracy of each classifier over ten folds")
     with right:
         pairs = shared(read_arrays, "methods-hemaclass-classifiers", "pairs.npz")
@@ -117,7 +123,7 @@ def _explore(results: dict[str, Any]) -> None:
             ALGORITHMS[name].label: pairs[f"{protocol} {criterion} {name}"].astype(float)
             for name in winners
         }
-        chart = roc_chart(pairs[protocol], scores, footing)
+        chart = roc_chart(pairs[protocol], scores, basis)
         # The band would belong to the first classifier alone, and ignore that rows are related.
         chart.data = [trace for trace in chart.data if trace.fill is None]
         show(chart, "hemaclass_roc", "ROC curve of each classifier")
@@ -130,7 +136,7 @@ def _explore(results: dict[str, Any]) -> None:
     )
 
 
-def _accuracy_chart(winners: dict[str, Any], majority: float, footing: str) -> go.Figure:
+def _accuracy_chart(winners: dict[str, Any], majority: float, basis: str) -> go.Figure:
     labels = [ALGORITHMS[name].label for name in winners]
     spreads = [best["accuracy_sd"] for best in winners.values()]
     bars = go.Bar(
@@ -141,7 +147,7 @@ def _accuracy_chart(winners: dict[str, Any], majority: float, footing: str) -> g
         marker_color=palette.translucent(palette.PRIMARY, 0.6),
         hovertemplate="%{y}: %{x:.0%}<extra></extra>",
     )
-    chart = figure([bars], x="Accuracy, ± standard deviation", footing=footing, height=396)
+    chart = figure([bars], x="Accuracy, ± standard deviation", basis=basis, height=396)
     chart.add_vline(
         majority,
         line={"dash": "dot", "color": palette.EVENT},

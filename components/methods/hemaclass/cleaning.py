@@ -2,17 +2,16 @@
 
 import pandas as pd
 import streamlit as st
-
-from components.frame import plain
-from components.methods.hemaclass.common import built
-from components.methods.topic import beside, explain_gap, introduce, real, text_table
-from data.errors import InputError
-from data.export import to_csv
-from data.tables import read_table
-from models.condition import Numbering
-from models.methods.hemaclass import paper
-from models.methods.hemaclass.cleaning import FIELDS, MAX_REPORTS, Cleaned, clean_reports
-from models.methods.hemaclass.example import example_export
+from prognostica.components.frame import plain
+from prognostica.components.methods.hemaclass.common import built
+from prognostica.components.methods.topic import beside, explain_gap, introduce, real, text_table
+from prognostica.data.errors import InputError
+from prognostica.data.export import to_csv
+from prognostica.data.published import hemaclass as paper
+from prognostica.data.tables import read_table
+from prognostica.models.core.condition import Numbering
+from prognostica.models.papers.hemaclass.cleaning import FIELDS, MAX_REPORTS, Cleaned, clean_reports
+from prognostica.models.papers.hemaclass.example import example_export
 
 _NUMBERINGS: dict[str, Numbering] = {"Work it out": None, "HGVS": "hgvs", "Legacy": "legacy"}
 _ROWS_SHOWN = 1000

@@ -5,11 +5,10 @@ from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
-
-from components import palette
-from components.loading import shared
-from components.plotting import figure
-from data.store import read_frame, read_json
+from prognostica.components import palette
+from prognostica.components.loading import shared
+from prognostica.components.plotting import figure
+from prognostica.data.store import read_frame, read_json
 
 FEATURE_NAMES = {
     "area": "Solvent-accessible area",
@@ -61,7 +60,7 @@ def built_pairs(name: str) -> pd.DataFrame:
 
 
 def box_chart(
-    boxes: Mapping[str, Mapping[str, float]], colours: Mapping[str, str], y: str, footing: str
+    boxes: Mapping[str, Mapping[str, float]], colours: Mapping[str, str], y: str, basis: str
 ) -> go.Figure:
     """One box for each summary, labelled with its size."""
     traces = [
@@ -77,4 +76,4 @@ def box_chart(
         )
         for name, box in boxes.items()
     ]
-    return figure(traces, y=y, footing=footing, showlegend=False)
+    return figure(traces, y=y, basis=basis, showlegend=False)

@@ -6,10 +6,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette
-from components.methods.hemaclass.common import SCORE_NAMES, box_chart, built, built_pairs
-from components.methods.topic import (
+from prognostica.components import palette
+from prognostica.components.methods.hemaclass.common import (
+    SCORE_NAMES,
+    box_chart,
+    built,
+    built_pairs,
+)
+from prognostica.components.methods.topic import (
     beside,
     choice,
     explain_gap,
@@ -17,11 +21,11 @@ from components.methods.topic import (
     real,
     text_table,
 )
-from components.plotting import figure, show
-from models.algorithms import ALGORITHMS
-from models.evaluation.intervals import Estimate
-from models.evaluation.wording import p_value
-from models.methods.hemaclass import paper
+from prognostica.components.plotting import figure, show
+from prognostica.data.published import hemaclass as paper
+from prognostica.models.metrics.intervals import Estimate
+from prognostica.models.metrics.wording import p_value
+from prognostica.models.training.algorithms import ALGORITHMS
 
 _LABORATORY = real("Real laboratory mutants, not patients")
 _MODELS = {**SCORE_NAMES, **{name: algorithm.label for name, algorithm in ALGORITHMS.items()}}
@@ -96,7 +100,7 @@ def _member_chart(pairs: pd.DataFrame) -> go.Figure:
         for lost, (group, colour) in enumerate(_GROUP_COLOURS.items())
         for rows in [pairs[pairs["lost"] == lost]]
     ]
-    return figure(traces, x="Naive Bayes score", y="Decision tree score", footing=_LABORATORY.label)
+    return figure(traces, x="Naive Bayes score", y="Decision tree score", basis=_LABORATORY.label)
 
 
 def alanine_scans() -> None:

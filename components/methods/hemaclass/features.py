@@ -6,20 +6,19 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette
-from components.methods.hemaclass.common import (
+from prognostica.components import palette
+from prognostica.components.methods.hemaclass.common import (
     CLASS_COLOURS,
     FEATURE_MEANINGS,
     FEATURE_NAMES,
     box_chart,
     built,
 )
-from components.methods.topic import beside, explain_gap, introduce, real, text_table
-from components.plotting import figure, show
-from models.evaluation.intervals import wilson
-from models.evaluation.wording import p_value
-from models.methods.hemaclass import paper
+from prognostica.components.methods.topic import beside, explain_gap, introduce, real, text_table
+from prognostica.components.plotting import figure, show
+from prognostica.data.published import hemaclass as paper
+from prognostica.models.metrics.intervals import wilson
+from prognostica.models.metrics.wording import p_value
 
 _REPORTED = real("Real patients: CHAMP's and the paper's variants")
 
@@ -67,7 +66,7 @@ def by_severity() -> None:
 
 
 @st.fragment
-def _feature_chart(features: dict[str, Any], footing: str) -> None:
+def _feature_chart(features: dict[str, Any], basis: str) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         name = st.selectbox(
@@ -81,7 +80,7 @@ def _feature_chart(features: dict[str, Any], footing: str) -> None:
         text_table(tests, "This feature's p values")
     with right:
         boxes = {level.capitalize(): box for level, box in features[name]["boxes"].items()}
-        chart = box_chart(boxes, CLASS_COLOURS, FEATURE_NAMES[name], footing)
+        chart = box_chart(boxes, CLASS_COLOURS, FEATURE_NAMES[name], basis)
         show(chart, "hemaclass_boxes", f"{FEATURE_NAMES[name]} by severity")
 
 
@@ -129,7 +128,7 @@ def connectivity() -> None:
         [_by_degree(networks[name], *style) for name, style in styles.items()],
         x="Contacts",
         y="Residues with a reported variant",
-        footing=_REPORTED.label,
+        basis=_REPORTED.label,
         height=380,
         colorway=(palette.NEUTRAL, palette.PRIMARY),
     )

@@ -6,13 +6,17 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette
-from components.methods.hemaclass.common import DENSITY, FEATURE_MEANINGS, FEATURE_NAMES, built
-from components.methods.topic import beside, explain_gap, introduce, real, text_table
-from components.plotting import figure, show
-from models.fviii.reference import AMINO_ACIDS, THREE_LETTERS
-from models.methods.hemaclass import paper
+from prognostica.components import palette
+from prognostica.components.methods.hemaclass.common import (
+    DENSITY,
+    FEATURE_MEANINGS,
+    FEATURE_NAMES,
+    built,
+)
+from prognostica.components.methods.topic import beside, explain_gap, introduce, real, text_table
+from prognostica.components.plotting import figure, show
+from prognostica.data.published import hemaclass as paper
+from prognostica.models.variants.reference import AMINO_ACIDS, THREE_LETTERS
 
 _CRYSTAL = real("Real structure: factor VIII crystal 2R7E")
 _AAINDEX = real("Real measurements: the AAindex database")
@@ -107,7 +111,7 @@ def distance() -> None:
     )
     left, right = st.columns(2, gap="large")
     with left:
-        chart = figure([matrix], footing=_AAINDEX.label, height=440)
+        chart = figure([matrix], basis=_AAINDEX.label, height=440)
         chart.update_xaxes(dtick=1, tickangle=-90).update_yaxes(dtick=1, autorange="reversed")
         show(chart, "hemaclass_distances", "Our distance between each pair of amino acids")
     with right:
@@ -124,7 +128,7 @@ def distance() -> None:
     )
 
 
-def _rank_chart(agreement: dict[str, Any], things: str, footing: str) -> go.Figure:
+def _rank_chart(agreement: dict[str, Any], things: str, basis: str) -> go.Figure:
     tenths = list(range(1, len(agreement["counts"]) + 1))
     counts = go.Heatmap(
         z=agreement["counts"],
@@ -135,7 +139,7 @@ def _rank_chart(agreement: dict[str, Any], things: str, footing: str) -> go.Figu
         hovertemplate=f"%{{z}} {things}<extra></extra>",
     )
     chart = figure(
-        [counts], x="The paper's ranking, in tenths", y="Our ranking, in tenths", footing=footing
+        [counts], x="The paper's ranking, in tenths", y="Our ranking, in tenths", basis=basis
     )
     return chart.update_xaxes(dtick=1, showgrid=False).update_yaxes(dtick=1, showgrid=False)
 
@@ -167,11 +171,11 @@ def ramachandran() -> None:
             ),
         ]
     )
-    footings = {"crystal": _CRYSTAL.label, "alphafold": "Predicted structure: AlphaFold"}
-    for column, (name, footing) in zip(st.columns(2, gap="large"), footings.items(), strict=True):
+    basiss = {"crystal": _CRYSTAL.label, "alphafold": "Predicted structure: AlphaFold"}
+    for column, (name, basis) in zip(st.columns(2, gap="large"), basiss.items(), strict=True):
         with column:
-            chart = _torsion_chart(plots[name], footing)
-            show(chart, f"hemaclass_{name}", f"Ramachandran plot. {footing}")
+            chart = _torsion_chart(plots[name], basis)
+            show(chart, f"hemaclass_{name}", f"Ramachandran plot. {basis}")
     explain_gap(
         f"We find what the paper warns of. At a resolution of {paper.RESOLUTION} Å, the crystal's "
         "backbone is scattered well outside the usual islands. Both angles are features of the "
@@ -182,7 +186,7 @@ def ramachandran() -> None:
     )
 
 
-def _torsion_chart(plot: dict[str, Any], footing: str) -> go.Figure:
+def _torsion_chart(plot: dict[str, Any], basis: str) -> go.Figure:
     cells = go.Scatter(
         x=plot["phi"],
         y=plot["psi"],
@@ -191,8 +195,6 @@ def _torsion_chart(plot: dict[str, Any], footing: str) -> go.Figure:
         marker={"size": 3.5 * np.sqrt(plot["count"]), "color": palette.PRIMARY, "line_width": 0},
         hovertemplate="%{customdata} near phi %{x}°, psi %{y}°<extra></extra>",
     )
-    chart = figure(
-        [cells], x="Phi (degrees); dot area is residues", y="Psi (degrees)", footing=footing
-    )
+    chart = figure([cells], x="Phi (degrees); dot area is residues", y="Psi (degrees)", basis=basis)
     axis = {"range": [-185, 185], "dtick": 90, "showgrid": True}
     return chart.update_layout(height=420, xaxis=axis, yaxis=axis)

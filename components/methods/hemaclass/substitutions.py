@@ -5,14 +5,13 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette
-from components.methods.hemaclass.common import SCORE_NAMES, built
-from components.methods.topic import beside, explain_gap, introduce, real, text_table
-from components.navigation import tool
-from components.plotting import figure, show
-from models.fviii.reference import DOMAINS, hgvs_name
-from models.methods.hemaclass import paper
+from prognostica.components import palette
+from prognostica.components.methods.hemaclass.common import SCORE_NAMES, built
+from prognostica.components.methods.topic import beside, explain_gap, introduce, real, text_table
+from prognostica.components.navigation import tool
+from prognostica.components.plotting import figure, show
+from prognostica.data.published import hemaclass as paper
+from prognostica.models.variants.reference import DOMAINS, hgvs_name
 
 _EVIDENCE = real("Predictions of a model trained on real patients")
 
@@ -87,7 +86,7 @@ def _profile(means: pd.Series) -> go.Figure:
             means[list(paper.HOT_SPOTS)], "The paper's most sensitive", size=10, color=palette.EVENT
         ),
     ]
-    chart = figure(traces, x="Residue (HGVS)", y="Mean score", footing=_EVIDENCE.label, height=380)
+    chart = figure(traces, x="Residue (HGVS)", y="Mean score", basis=_EVIDENCE.label, height=380)
     for domain in DOMAINS:
         if domain.name.isupper():
             middle = (domain.first + domain.last) / 2

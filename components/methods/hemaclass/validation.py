@@ -4,25 +4,31 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette
-from components.methods.hemaclass.common import (
+from prognostica.components import palette
+from prognostica.components.methods.hemaclass.common import (
     CLASS_COLOURS,
     DENSITY,
     SCORE_NAMES,
     box_chart,
     built_pairs,
 )
-from components.methods.topic import beside, choice, explain_gap, introduce, real, text_table
-from components.navigation import tool
-from components.performance.charts import calibration_chart, roc_chart
-from components.plotting import figure, show
-from models.condition import Evidence
-from models.evaluation.discrimination import auc_interval
-from models.evaluation.intervals import proportion
-from models.methods.hemaclass import paper
-from models.methods.hemaclass.boxes import box_summary
-from models.methods.hemaclass.grey_zone import Zone, apply_zone, landscape
+from prognostica.components.methods.topic import (
+    beside,
+    choice,
+    explain_gap,
+    introduce,
+    real,
+    text_table,
+)
+from prognostica.components.navigation import tool
+from prognostica.components.performance.charts import calibration_chart, roc_chart
+from prognostica.components.plotting import figure, show
+from prognostica.data.published import hemaclass as paper
+from prognostica.models.core.condition import Evidence
+from prognostica.models.metrics.discrimination import auc_interval
+from prognostica.models.metrics.intervals import proportion
+from prognostica.models.papers.hemaclass.boxes import box_summary
+from prognostica.models.papers.hemaclass.grey_zone import Zone, apply_zone, landscape
 
 _SURFACES = {
     "accuracy": "All",
@@ -33,7 +39,7 @@ _CUTS = np.linspace(0, 1, 51)
 
 
 def champ_variants() -> tuple[pd.DataFrame, np.ndarray, Evidence]:
-    """The scored CHAMP variants, which of them are severe, and their footing."""
+    """The scored CHAMP variants, which of them are severe, and their basis."""
     pairs = built_pairs("champ")
     severe = (pairs["grade"] == list(CLASS_COLOURS).index("Severe")).to_numpy()
     return pairs, severe, real(f"Real patients: {len(pairs):,} CHAMP variants")
@@ -87,7 +93,7 @@ def _describe(zone: Zone) -> dict[str, str]:
 
 
 @st.fragment
-def _explore_zone(pairs: pd.DataFrame, severe: np.ndarray, footing: str) -> None:
+def _explore_zone(pairs: pd.DataFrame, severe: np.ndarray, basis: str) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         scores = pairs[choice("Scores", SCORE_NAMES, "hemaclass_scores")]
@@ -110,7 +116,7 @@ def _explore_zone(pairs: pd.DataFrame, severe: np.ndarray, footing: str) -> None
         )
         marker = {"color": palette.EVENT, "size": 13, "symbol": "x"}
         here = go.Scatter(x=[low], y=[high], mode="markers", marker=marker, hoverinfo="skip")
-        chart = figure([surface, here], x="Lower cut-off", y="Upper cut-off", footing=footing)
+        chart = figure([surface, here], x="Lower cut-off", y="Upper cut-off", basis=basis)
         chart.update_yaxes(showgrid=False)
         show(chart, "hemaclass_landscape", "Accuracy at each pair of cut-offs; a cross marks yours")
 

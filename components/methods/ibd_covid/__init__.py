@@ -1,7 +1,7 @@
 """The section of the methods page on COVID-19 in IBD."""
 
-from components.methods.navigation import choose_topic
-from models.ibd_covid.condition import CONDITION
+from prognostica.components.methods.navigation import choose_topic
+from prognostica.models.conditions.ibd_covid.condition import CONDITION
 
 TOPICS = {
     "The sampler": "sampler:topic",

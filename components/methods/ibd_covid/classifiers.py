@@ -2,17 +2,16 @@
 
 import pandas as pd
 import streamlit as st
-
-from components.loading import shared
-from components.methods.charts import bar_chart
-from components.methods.ibd_covid.sample import EVIDENCE
-from components.methods.topic import beside, choice, explain_gap, introduce
-from components.plotting import show
-from data.published import ibd_covid as figures
-from data.store import read_frame
-from models.algorithms import ALGORITHMS
-from models.methods.ibd_covid import paper
-from models.methods.ibd_covid.registry import SIZE
+from prognostica.components.loading import shared
+from prognostica.components.methods.charts import bar_chart
+from prognostica.components.methods.ibd_covid.sample import EVIDENCE
+from prognostica.components.methods.topic import beside, choice, explain_gap, introduce
+from prognostica.components.plotting import show
+from prognostica.data.published import ibd_covid as figures
+from prognostica.data.store import read_frame
+from prognostica.models.papers.ibd_covid import paper
+from prognostica.models.papers.ibd_covid.registry import SIZE
+from prognostica.models.training.algorithms import ALGORITHMS
 
 _BASELINE = "always_outpatient"
 _MEASURES = {

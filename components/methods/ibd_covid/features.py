@@ -4,15 +4,14 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 import streamlit as st
-
-from components.methods.charts import bar_chart, grid_chart, marked
-from components.methods.ibd_covid.sample import EVIDENCE, Sample, varied_sample
-from components.methods.topic import choice, explain_gap, introduce
-from components.plotting import show
-from data.published import ibd_covid as figures
-from models.methods.ibd_covid import associations, paper
-from models.methods.ibd_covid import registry as names
-from models.methods.ibd_covid.sampler import OUTCOMES
+from prognostica.components.methods.charts import bar_chart, grid_chart, marked
+from prognostica.components.methods.ibd_covid.sample import EVIDENCE, Sample, varied_sample
+from prognostica.components.methods.topic import choice, explain_gap, introduce
+from prognostica.components.plotting import show
+from prognostica.data.published import ibd_covid as figures
+from prognostica.models.papers.ibd_covid import associations, paper
+from prognostica.models.papers.ibd_covid import registry as names
+from prognostica.models.papers.ibd_covid.sampler import OUTCOMES
 
 Rows = Iterator[tuple[str, str, str]]
 
@@ -83,13 +82,11 @@ def _importance() -> None:
     links = associations.correlations_with_death(sample.patients).loc[shares.index]
     left, right = st.columns(2, gap="large")
     with left:
-        chart = bar_chart(
-            shares.to_frame("Importance"), "Share of importance", sample.footing, ".0%"
-        )
+        chart = bar_chart(shares.to_frame("Importance"), "Share of importance", sample.basis, ".0%")
         show(chart, "ibd_importance", "Each feature's importance to the extra trees")
     with right:
         table = links.set_axis(["Over patients", "Over levels (needs three)"], axis=1)
-        chart = bar_chart(table, "Correlation with death", sample.footing)
+        chart = bar_chart(table, "Correlation with death", sample.basis)
         show(chart, "ibd_correlations", "Each feature's correlation with death")
     sample.compare(_importance_rows(shares, links))
 
@@ -124,11 +121,11 @@ def _regression() -> None:
     effects = effects.sort_values("linear", ascending=False)
     left, right = st.columns(2, gap="large")
     with left:
-        chart = bar_chart(effects[["linear"]], "Linear: change in outcome per SD", sample.footing)
+        chart = bar_chart(effects[["linear"]], "Linear: change in outcome per SD", sample.basis)
         show(chart, "ibd_linear", "The linear regression's coefficients")
     with right:
         odds = effects.drop(columns="linear")
-        chart = bar_chart(odds, "Multinomial: odds ratio per SD", sample.footing, ".1f")
+        chart = bar_chart(odds, "Multinomial: odds ratio per SD", sample.basis, ".1f")
         show(marked(chart, 1), "ibd_multinomial", "The multinomial regression's odds ratios")
     sample.compare(_regression_rows(sample))
 
@@ -156,9 +153,7 @@ def _similarity() -> None:
     for column, (title, table) in zip(st.columns(2, gap="large"), panels.items(), strict=True):
         with column:
             st.markdown(f"**{title}**")
-            show(
-                grid_chart(table, sample.footing), f"ibd_{title}", f"{title}, by level and outcome"
-            )
+            show(grid_chart(table, sample.basis), f"ibd_{title}", f"{title}, by level and outcome")
     sample.compare(_similarity_rows(sample))
 
 

@@ -3,14 +3,19 @@
 import numpy as np
 import pandas as pd
 import streamlit as st
-
-from components.methods.charts import interval_chart, marked
-from components.methods.ibd_covid.sample import EVIDENCE, size_and_seed
-from components.methods.topic import beside, explain_gap, introduce, simulated, text_table
-from components.plotting import show
-from data.published import ibd_covid as figures
-from data.published.figures import Ratio
-from models.methods.ibd_covid import odds, paper
+from prognostica.components.methods.charts import interval_chart, marked
+from prognostica.components.methods.ibd_covid.sample import EVIDENCE, size_and_seed
+from prognostica.components.methods.topic import (
+    beside,
+    explain_gap,
+    introduce,
+    simulated,
+    text_table,
+)
+from prognostica.components.plotting import show
+from prognostica.data.published import ibd_covid as figures
+from prognostica.data.published.figures import Ratio
+from prognostica.models.papers.ibd_covid import odds, paper
 
 _SAMPLERS = {
     "paper": "The paper's sampler",
@@ -103,8 +108,8 @@ def _asa() -> None:
         kind: {_SAMPLERS[name]: ratios[position] for name, ratios in effects.items()}
         for position, kind in enumerate(("Crude", "Adjusted"))
     }
-    footing = f"Simulated patients; 95% intervals for a study of {figures.BRENNER.size}"
-    chart = interval_chart(series, "Odds ratio for hospitalisation or death", footing, **_AXIS)
+    basis = f"Simulated patients; 95% intervals for a study of {figures.BRENNER.size}"
+    chart = interval_chart(series, "Odds ratio for hospitalisation or death", basis, **_AXIS)
     show(
         marked(chart, 1), "ibd_asa", "The crude and adjusted odds ratio of 5-ASA under each sampler"
     )

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 import streamlit as st
-
-from components.frame import plain
-from components.loading import shared
-from components.methods.topic import beside, simulated
-from data.errors import InputError
-from models.methods.ibd_covid.associations import check_varied
-from models.methods.ibd_covid.registry import SIZE, registry_summary
-from models.methods.ibd_covid.sampler import Summary, draw
+from prognostica.components.frame import plain
+from prognostica.components.loading import shared
+from prognostica.components.methods.topic import beside, simulated
+from prognostica.data.errors import InputError
+from prognostica.models.papers.ibd_covid.associations import check_varied
+from prognostica.models.papers.ibd_covid.registry import SIZE, registry_summary
+from prognostica.models.papers.ibd_covid.sampler import SummaryTable, draw
 
 EVIDENCE = simulated("Simulated patients, as in the paper")
 OWN_TABLE = "ibd_own_table"
@@ -24,12 +23,12 @@ _SIZES = (1_000, 2_000, 5_000, 10_000, SIZE, 50_000, 100_000)
 class Sample:
     """Patients drawn from the registry's table, or from the user's `own`."""
 
-    summary: Summary
+    summary: SummaryTable
     patients: pd.DataFrame
     own: bool
 
     @property
-    def footing(self) -> str:
+    def basis(self) -> str:
         """What each chart says that it rests on."""
         source = "your table" if self.own else "the registry's table"
         return f"{len(self.patients):,} simulated patients, from {source}"

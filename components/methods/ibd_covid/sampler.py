@@ -4,24 +4,23 @@ from collections.abc import Iterator
 
 import pandas as pd
 import streamlit as st
-
-from components.frame import plain
-from components.methods.charts import bar_chart
-from components.methods.ibd_covid.sample import (
+from prognostica.components.frame import plain
+from prognostica.components.methods.charts import bar_chart
+from prognostica.components.methods.ibd_covid.sample import (
     EVIDENCE,
     OWN_TABLE,
     Sample,
     current_sample,
     upload_key,
 )
-from components.methods.topic import explain_gap, introduce
-from components.plotting import show
-from data.errors import InputError
-from data.export import to_csv
-from data.published import ibd_covid as figures
-from models.methods.ibd_covid import paper, summary_file
-from models.methods.ibd_covid.registry import AGE, MEDICATION, SIZE, registry_summary
-from models.methods.ibd_covid.sampler import OUTCOME, OUTCOMES, summarise
+from prognostica.components.methods.topic import explain_gap, introduce
+from prognostica.components.plotting import show
+from prognostica.data.errors import InputError
+from prognostica.data.export import to_csv
+from prognostica.data.published import ibd_covid as figures
+from prognostica.models.papers.ibd_covid import paper, summary_file
+from prognostica.models.papers.ibd_covid.registry import AGE, MEDICATION, SIZE, registry_summary
+from prognostica.models.papers.ibd_covid.sampler import OUTCOME, OUTCOMES, summarise
 
 _PREVIEW_ROWS = 200
 
@@ -112,7 +111,7 @@ def _fidelity(sample: Sample) -> None:
         "Simulated": summarise(sample.patients[[feature, OUTCOME]]).counts[feature],
     }
     shares = {name: 1 - rows.iloc[:, 0] / rows.sum(axis=1) for name, rows in tables.items()}
-    chart = bar_chart(pd.DataFrame(shares), "Hospitalised or died", sample.footing, ".0%")
+    chart = bar_chart(pd.DataFrame(shares), "Hospitalised or died", sample.basis, ".0%")
     show(chart, "ibd_fidelity", "The share hospitalised at each level, in the table and the sample")
 
 

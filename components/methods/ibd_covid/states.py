@@ -2,12 +2,11 @@
 
 import pandas as pd
 import streamlit as st
-
-from components import palette
-from components.frame import plain
-from components.loading import shared
-from components.methods.charts import bar_chart
-from components.methods.topic import (
+from prognostica.components import palette
+from prognostica.components.frame import plain
+from prognostica.components.loading import shared
+from prognostica.components.methods.charts import bar_chart
+from prognostica.components.methods.topic import (
     beside,
     choice,
     explain_gap,
@@ -15,14 +14,14 @@ from components.methods.topic import (
     real,
     sources_ready,
 )
-from components.performance.traces import chart
-from components.plotting import show
-from data.errors import InputError
-from data.export import to_csv
-from data.sources import has_source
-from data.store import read_frame
-from models.evaluation.wording import p_value
-from models.methods.ibd_covid import paper, state_file, states
+from prognostica.components.performance.traces import chart
+from prognostica.components.plotting import show
+from prognostica.data.errors import InputError
+from prognostica.data.export import to_csv
+from prognostica.data.sources import has_source
+from prognostica.data.store import read_frame
+from prognostica.models.metrics.wording import p_value
+from prognostica.models.papers.ibd_covid import paper, state_file, states
 
 _EVIDENCE = real("Real data: 50 US states, to 24 December 2020")
 _COUNTS = {"cases": "COVID-19 cases", "deaths": "COVID-19 deaths"}
@@ -93,17 +92,17 @@ def _panel() -> None:
     if own is not None:
         tables["own"], options = states.correlate(own), {"own": "Your counts"} | _COUNTS
     count = choice("Compare with", options, f"ibd_state_count_{len(options)}")
-    footing = (
+    basis = (
         f"Your counts: {len(own)} states" if count == "own" and own is not None else _EVIDENCE.label
     )
     table = tables[count].dropna().sort_values("r", ascending=False)
     left, right = st.columns(2, gap="large")
     with left:
-        _correlations(table, footing)
+        _correlations(table, basis)
     with right:
         if has_source(*states.SOURCES):
             rates = own if count == "own" else shared(states.covid_rates)[count]
-            _scatter(table, rates, options[count], footing)
+            _scatter(table, rates, options[count], basis)
     registry = _tally(tables["own"]) if own is not None else "Needs your table of counts"
     beside(
         [
@@ -155,8 +154,8 @@ def _own_rates() -> pd.Series | None:
     return states.per_head(counts.cases)
 
 
-def _correlations(table: pd.DataFrame, footing: str) -> None:
-    figure = bar_chart(table[["r"]].rename(index=_MEASURES), "Correlation of ranks", footing, ".1f")
+def _correlations(table: pd.DataFrame, basis: str) -> None:
+    figure = bar_chart(table[["r"]].rename(index=_MEASURES), "Correlation of ranks", basis, ".1f")
     figure.update_traces(
         marker_color=[
             palette.translucent(
@@ -171,7 +170,7 @@ def _correlations(table: pd.DataFrame, footing: str) -> None:
     st.caption(f"Solid bars have p < {_SIGNIFICANT}.")
 
 
-def _scatter(table: pd.DataFrame, rates: pd.Series, label: str, footing: str) -> None:
+def _scatter(table: pd.DataFrame, rates: pd.Series, label: str, basis: str) -> None:
     measure = st.selectbox(
         "Measure, strongest link first",
         table.sort_values("p").index,
@@ -190,7 +189,7 @@ def _scatter(table: pd.DataFrame, rates: pd.Series, label: str, footing: str) ->
     }
     healthier = "higher" if measure in states.HIGHER_IS_HEALTHIER else "lower"
     titles = f"{_MEASURES[measure]} ({healthier} is healthier)", f"{label} per {states.PER:,}"
-    figure = chart([points], footing, *titles, height=480, showlegend=False)
+    figure = chart([points], basis, *titles, height=480, showlegend=False)
     show(figure, "ibd_states_scatter", "Each state's health measure against its rate")
     st.caption(
         f"Correlation of ranks {table.loc[measure, 'r']:.2f}, "

@@ -6,17 +6,16 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette
-from components.methods.charts import bar_chart, grid_chart
-from components.methods.ibd_covid.sample import EVIDENCE, Sample, varied_sample
-from components.methods.topic import explain_gap, introduce, text_table
-from components.performance.traces import chart
-from components.plotting import show
-from models.evaluation.wording import p_value
-from models.methods.ibd_covid import paper, subgroups
-from models.methods.ibd_covid import registry as names
-from models.methods.ibd_covid.sampler import OUTCOME, OUTCOMES
+from prognostica.components import palette
+from prognostica.components.methods.charts import bar_chart, grid_chart
+from prognostica.components.methods.ibd_covid.sample import EVIDENCE, Sample, varied_sample
+from prognostica.components.methods.topic import explain_gap, introduce, text_table
+from prognostica.components.performance.traces import chart
+from prognostica.components.plotting import show
+from prognostica.models.metrics.wording import p_value
+from prognostica.models.papers.ibd_covid import paper, subgroups
+from prognostica.models.papers.ibd_covid import registry as names
+from prognostica.models.papers.ibd_covid.sampler import OUTCOME, OUTCOMES
 
 _POINTS = 700
 _MARKS = ((palette.LOWERS, "circle"), (palette.SERIES[3], "diamond"), (palette.GRAVE, "x"))
@@ -69,7 +68,7 @@ def _analysis() -> None:
         )
     with right:
         loadings = projection.loadings.set_axis(["First component", "Second component"], axis=1)
-        figure = bar_chart(loadings, "Weight of each feature", sample.footing, ".1f")
+        figure = bar_chart(loadings, "Weight of each feature", sample.basis, ".1f")
         show(figure, "ibd_loadings", "Each feature's weight in the two components")
     if upper.all() or not upper.any():
         st.info("Every patient is on one side of the line. Move it to compare two groups.")
@@ -82,7 +81,7 @@ def _analysis() -> None:
             projection.scores[rows], sample.patients[OUTCOME][rows]
         )
         with column:
-            figure = grid_chart(distances, f"{name} of {sample.footing}")
+            figure = grid_chart(distances, f"{name} of {sample.basis}")
             show(figure, f"ibd_{name}", f"{name}: mean distances between patients, by outcome")
 
 
@@ -94,8 +93,8 @@ def _map(
         x, y = projection.scores[sample.patients[OUTCOME] == outcome][:_POINTS].T.round(2)
         marker = {"color": colour, "symbol": symbol, "size": 5, "opacity": 0.6}
         traces.append({"x": x, "y": y, "mode": "markers", "name": outcome, "marker": marker})
-    footing = f"{sample.footing}; up to {_POINTS} of each outcome shown"
-    figure = chart(traces, footing, *titles, height=420, hovermode=False)
+    basis = f"{sample.basis}; up to {_POINTS} of each outcome shown"
+    figure = chart(traces, basis, *titles, height=420, hovermode=False)
     return figure.add_hline(line, line={"color": palette.NEUTRAL, "dash": "dash"})
 
 

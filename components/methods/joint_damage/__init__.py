@@ -1,7 +1,7 @@
 """The section of the methods page on joint damage."""
 
-from components.methods.navigation import choose_topic
-from models.joint_damage.condition import CONDITION
+from prognostica.components.methods.navigation import choose_topic
+from prognostica.models.conditions.joint_damage.condition import CONDITION
 
 TOPICS = {
     "Flow of the study": "flow:topic",

@@ -4,22 +4,21 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette
-from components.loading import shared
-from components.methods.charts import marked
-from components.methods.joint_damage.common import EVIDENCE, FOREST, built
-from components.methods.topic import beside, choice, explain_gap, introduce, text_table
-from components.performance import charts
-from components.plotting import show
-from data.published import joint_damage as figures
-from models.algorithms import ALGORITHMS
-from models.evaluation.intervals import Estimate
-from models.evaluation.thresholds import threshold_metrics
-from models.evaluation.wording import METRICS
-from models.methods.joint_damage import paper
-from models.methods.joint_damage.protocol import FOLDS, REPEATS, TRAINING_REPEATS, TREES
-from models.methods.joint_damage.results import RESAMPLES, load_run, pooled
+from prognostica.components import palette
+from prognostica.components.loading import shared
+from prognostica.components.methods.charts import marked
+from prognostica.components.methods.joint_damage.common import EVIDENCE, FOREST, built
+from prognostica.components.methods.topic import beside, choice, explain_gap, introduce, text_table
+from prognostica.components.performance import charts
+from prognostica.components.plotting import show
+from prognostica.data.published import joint_damage as figures
+from prognostica.models.metrics.intervals import Estimate
+from prognostica.models.metrics.thresholds import threshold_metrics
+from prognostica.models.metrics.wording import METRICS
+from prognostica.models.papers.joint_damage import paper
+from prognostica.models.papers.joint_damage.protocol import FOLDS, REPEATS, TRAINING_REPEATS, TREES
+from prognostica.models.papers.joint_damage.results import RESAMPLES, load_run, pooled
+from prognostica.models.training.algorithms import ALGORITHMS
 
 _METRICS = (
     *("auc", "accuracy", "sensitivity", "specificity", "precision", "f1", "mcc", "kappa", "youden"),

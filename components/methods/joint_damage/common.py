@@ -1,12 +1,12 @@
-"""What the joint-damage topics share: the footing, names and built results."""
+"""What the joint-damage topics share: the basis, names and built results."""
 
 from typing import Any
 
-from components.loading import shared
-from components.methods.topic import simulated
-from data.published import joint_damage as figures
-from data.store import read_json
-from models.joint_damage.fields import FIELDS
+from prognostica.components.loading import shared
+from prognostica.components.methods.topic import simulated
+from prognostica.data.published import joint_damage as figures
+from prognostica.data.store import read_json
+from prognostica.models.conditions.joint_damage.fields import FIELDS
 
 EVIDENCE = simulated(f"{figures.PAPER.size} simulated patients")
 FOREST = "random_forest"

@@ -4,17 +4,16 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 import streamlit as st
-
-from components import palette
-from components.methods.joint_damage.common import EVIDENCE, LABELS, built
-from components.methods.topic import beside, choice, explain_gap, introduce
-from components.performance.traces import chart
-from components.plotting import show
-from data.published import joint_damage as figures
-from data.published.figures import Quartiles
-from models.evaluation.wording import p_value
-from models.methods.joint_damage import descriptives, paper
-from models.methods.joint_damage.study import ASSAYS, THROMBIN, draw_study
+from prognostica.components import palette
+from prognostica.components.methods.joint_damage.common import EVIDENCE, LABELS, built
+from prognostica.components.methods.topic import beside, choice, explain_gap, introduce
+from prognostica.components.performance.traces import chart
+from prognostica.components.plotting import show
+from prognostica.data.published import joint_damage as figures
+from prognostica.data.published.figures import Quartiles
+from prognostica.models.metrics.wording import p_value
+from prognostica.models.papers.joint_damage import descriptives, paper
+from prognostica.models.papers.joint_damage.study import ASSAYS, THROMBIN, draw_study
 
 _VIEWS = {
     "damage": "By joint damage",

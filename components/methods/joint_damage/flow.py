@@ -1,16 +1,15 @@
 """The flow diagram: who was studied, and what was done to their data in what order."""
 
 import streamlit as st
-
-from components import palette
-from components.methods.joint_damage.common import EVIDENCE
-from components.methods.topic import beside, explain_gap, introduce
-from data.published import joint_damage as figures
-from models.methods.joint_damage import paper
-from models.methods.joint_damage.protocol import FOLDS, IMPUTATIONS, REPEATS, TREES
-from models.methods.joint_damage.results import RESAMPLES
-from models.methods.joint_damage.study import MOST_MISSING, PREDICTORS, SIZE
-from models.methods.typical import CANDIDATES
+from prognostica.components import palette
+from prognostica.components.methods.joint_damage.common import EVIDENCE
+from prognostica.components.methods.topic import beside, explain_gap, introduce
+from prognostica.data.published import joint_damage as figures
+from prognostica.models.papers.joint_damage import paper
+from prognostica.models.papers.joint_damage.protocol import FOLDS, IMPUTATIONS, REPEATS, TREES
+from prognostica.models.papers.joint_damage.results import RESAMPLES
+from prognostica.models.papers.joint_damage.study import MOST_MISSING, PREDICTORS, SIZE
+from prognostica.models.papers.typical import CANDIDATES
 
 
 def topic() -> None:

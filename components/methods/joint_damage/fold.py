@@ -3,17 +3,16 @@
 import numpy as np
 import pandas as pd
 import streamlit as st
-
-from components import palette
-from components.loading import shared
-from components.methods.joint_damage.common import EVIDENCE, LABELS, built
-from components.methods.topic import beside, explain_gap, introduce, text_table
-from components.performance.traces import chart
-from components.plotting import show
-from models.evaluation.splits import make_splits
-from models.methods.joint_damage import protocol
-from models.methods.joint_damage.imputation import DONORS, impute
-from models.methods.joint_damage.study import ASSAYS, PREDICTORS, THROMBIN, draw_study
+from prognostica.components import palette
+from prognostica.components.loading import shared
+from prognostica.components.methods.joint_damage.common import EVIDENCE, LABELS, built
+from prognostica.components.methods.topic import beside, explain_gap, introduce, text_table
+from prognostica.components.performance.traces import chart
+from prognostica.components.plotting import show
+from prognostica.models.papers.joint_damage import protocol
+from prognostica.models.papers.joint_damage.imputation import DONORS, impute
+from prognostica.models.papers.joint_damage.study import ASSAYS, PREDICTORS, THROMBIN, draw_study
+from prognostica.models.training.splits import make_splits
 
 
 def topic() -> None:
@@ -117,6 +116,6 @@ def _smote(points: np.ndarray, outcome: np.ndarray, known: int, label: str) -> N
         }
         for name, rows, colour, symbol in groups
     ]
-    footing = "Simulated patients: the training fold"
-    figure = chart(traces, footing, "Age (z-score)", f"{label} (z-score)", height=400)
+    basis = "Simulated patients: the training fold"
+    figure = chart(traces, basis, "Age (z-score)", f"{label} (z-score)", height=400)
     show(figure, "joint_smote", "The training patients and those that SMOTE adds")

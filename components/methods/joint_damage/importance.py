@@ -2,14 +2,13 @@
 
 import pandas as pd
 import streamlit as st
-
-from components.methods.charts import bar_chart
-from components.methods.joint_damage.common import EVIDENCE, LABELS, built
-from components.methods.topic import beside, explain_gap, introduce
-from components.plotting import show
-from data.published import joint_damage as figures
-from models.methods.joint_damage import paper
-from models.methods.joint_damage.study import PREDICTORS
+from prognostica.components.methods.charts import bar_chart
+from prognostica.components.methods.joint_damage.common import EVIDENCE, LABELS, built
+from prognostica.components.methods.topic import beside, explain_gap, introduce
+from prognostica.components.plotting import show
+from prognostica.data.published import joint_damage as figures
+from prognostica.models.papers.joint_damage import paper
+from prognostica.models.papers.joint_damage.study import PREDICTORS
 
 _MEASURES = {
     "impurity": ("Share of the impurity removed", ".0%"),

@@ -2,16 +2,15 @@
 
 import numpy as np
 import streamlit as st
-
-from components.methods.charts import interval_chart, spread_chart
-from components.methods.joint_damage.common import EVIDENCE, FOREST, built
-from components.methods.topic import beside, explain_gap, introduce
-from components.plotting import show
-from data.published import joint_damage as figures
-from models.evaluation.intervals import Estimate
-from models.methods.joint_damage import paper
-from models.methods.joint_damage.precision import expected_interval, patients_needed
-from models.methods.joint_damage.protocol import REPEATS
+from prognostica.components.methods.charts import interval_chart, spread_chart
+from prognostica.components.methods.joint_damage.common import EVIDENCE, FOREST, built
+from prognostica.components.methods.topic import beside, explain_gap, introduce
+from prognostica.components.plotting import show
+from prognostica.data.published import joint_damage as figures
+from prognostica.models.metrics.intervals import Estimate
+from prognostica.models.papers.joint_damage import paper
+from prognostica.models.papers.joint_damage.precision import expected_interval, patients_needed
+from prognostica.models.papers.joint_damage.protocol import REPEATS
 
 _SIZE = figures.PAPER.size
 _PUBLISHED = paper.FOREST["auc"]
@@ -46,8 +45,8 @@ def topic() -> None:
         chart = interval_chart(series, "AUC", f"Ours: {EVIDENCE.label}", **_AXIS)
         show(chart, "joint_intervals", "Four intervals for our AUC, beside the published one")
     with right:
-        footing = f"{len(aucs)} fresh studies, each of {EVIDENCE.label}"
-        chart = spread_chart(aucs, "The forest's AUC", "Studies", footing, _PUBLISHED.value)
+        basis = f"{len(aucs)} fresh studies, each of {EVIDENCE.label}"
+        chart = spread_chart(aucs, "The forest's AUC", "Studies", basis, _PUBLISHED.value)
         show(chart.update_layout(height=400), "joint_studies", "The AUC in fresh simulated studies")
     fresh = Estimate(*np.quantile(aucs, [0.5, 0.025, 0.975]))
     beside(

@@ -1,6 +1,6 @@
 """The two live lessons of the methods page."""
 
-from components.methods.navigation import choose_topic
+from prognostica.components.methods.navigation import choose_topic
 
 TOPICS = {"Leakage": "leakage:topic", "Resampling and calibration": "resampling:topic"}
 

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette
-from components.loading import shared
-from components.methods.topic import (
+from prognostica.components import palette
+from prognostica.components.loading import shared
+from prognostica.components.methods.topic import (
     beside,
     choice,
     explain_gap,
@@ -18,13 +17,12 @@ from components.methods.topic import (
     sources_ready,
     text_table,
 )
-from components.performance.traces import wrapped
-from components.plotting import figure, show
-from data.store import read_json
-from models.methods.hemaclass import paper
-from models.methods.hemaclass.targets import CLASSIFIERS
-from models.methods.lessons.leakage import GAMMA, run_lesson
-from models.methods.lessons.targets import LEAKAGE
+from prognostica.components.performance.traces import wrapped
+from prognostica.components.plotting import figure, show
+from prognostica.data.published import hemaclass as paper
+from prognostica.data.store import read_json
+from prognostica.models.conditions.f8.paper_data import TRAINING
+from prognostica.models.papers.lessons.leakage import GAMMA, run_lesson
 
 _STEPS = {
     "before": "Step 1: ADASYN before the split",
@@ -51,7 +49,7 @@ _GAMMAS = (0.01, 0.05, 0.1, 0.2, 0.4, GAMMA, 1.5)
 
 def topic() -> None:
     """Step through the three tests, then see them beside the paper's figure."""
-    runs = shared(read_json, LEAKAGE.name, "leakage.json")
+    runs = shared(read_json, "methods-leakage", "leakage.json")
     default = runs["real"]
     introduce(
         "Leakage",
@@ -79,7 +77,9 @@ def topic() -> None:
         f"Accuracy with standardised features, gamma {default['gamma']} and ADASYN with "
         f"{default['neighbours']} neighbours. {paper.CITATION}"
     )
-    tuned = shared(read_json, CLASSIFIERS.name, "results.json")["protocols"]["residues"]["auc"]
+    tuned = shared(read_json, "methods-hemaclass-classifiers", "results.json")["protocols"][
+        "residues"
+    ]["auc"]
     explain_gap(
         "The paper describes oversampling first, and in that order we get a figure like its own. "
         "Shuffled labels hold nothing to learn, yet the same order scores "
@@ -116,13 +116,13 @@ def _step_through(runs: dict[str, Any]) -> None:
         ]
         text_table(pd.DataFrame(rows, columns=["Test row", "Rows", "Right"]), "Accuracy by row")
     with right:
-        footing = "Real variants, shuffled labels" if shuffled else "Real patients"
-        chart = _chart(run["steps"], step, f"{footing}; step 1 adds synthetic rows")
+        basis = "Real variants, shuffled labels" if shuffled else "Real patients"
+        chart = _chart(run["steps"], step, f"{basis}; step 1 adds synthetic rows")
         show(chart, "leakage_steps", "Accuracy at each step so far")
 
 
 def _chosen_run(runs: dict[str, Any], labels: str) -> dict[str, Any]:
-    if not sources_ready(LEAKAGE.sources, "run the lesson live, with your own settings", "leakage"):
+    if not sources_ready([TRAINING], "run the lesson live, with your own settings", "leakage"):
         return dict(runs[labels])
     left, right = st.columns(2)
     gamma = left.select_slider(
@@ -133,7 +133,7 @@ def _chosen_run(runs: dict[str, Any], labels: str) -> dict[str, Any]:
         return shared(run_lesson, labels, gamma, seed)
 
 
-def _chart(steps: dict[str, Any], current: str, footing: str) -> go.Figure:
+def _chart(steps: dict[str, Any], current: str, basis: str) -> go.Figure:
     reached = [steps[step] for step in list(_STEPS)[: list(_STEPS).index(current) + 1]]
     places = np.arange(len(reached))
     bars = go.Bar(
@@ -161,7 +161,7 @@ def _chart(steps: dict[str, Any], current: str, footing: str) -> go.Figure:
         name="Always the commoner class",
         hoverinfo="skip",
     )
-    chart = figure([bars, dots, yardstick], y="Accuracy", footing=footing, height=400)
+    chart = figure([bars, dots, yardstick], y="Accuracy", basis=basis, height=400)
     for place, step in enumerate(reached):
         # Unlike a bar's own text, an annotation takes the theme's colour.
         label = f"<b>{step['accuracy']:.0%}</b>"

@@ -4,25 +4,36 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-
-from components import palette
-from components.frame import evidence_badge
-from components.loading import shared
-from components.methods.hemaclass.validation import champ_variants
-from components.methods.topic import beside, choice, explain_gap, introduce, simulated, text_table
-from components.performance.charts import calibration_chart, roc_chart
-from components.plotting import show
-from models.evaluation.calibration import brier
-from models.evaluation.discrimination import auc
-from models.evaluation.thresholds import threshold_metrics
-from models.methods.lessons.resampling import TEST_PATIENTS, TRAINING_PATIENTS, Trial, run_trial
+from prognostica.components import palette
+from prognostica.components.frame import evidence_badge
+from prognostica.components.loading import shared
+from prognostica.components.methods.hemaclass.validation import champ_variants
+from prognostica.components.methods.topic import (
+    beside,
+    choice,
+    explain_gap,
+    introduce,
+    simulated,
+    text_table,
+)
+from prognostica.components.performance.charts import calibration_chart, roc_chart
+from prognostica.components.plotting import show
+from prognostica.models.metrics.calibration import brier
+from prognostica.models.metrics.discrimination import auc
+from prognostica.models.metrics.thresholds import threshold_metrics
+from prognostica.models.papers.lessons.resampling import (
+    TEST_PATIENTS,
+    TRAINING_PATIENTS,
+    Experiment,
+    run_experiment,
+)
 
 _EVIDENCE = simulated()
 _METHODS = {"smote": "SMOTE", "adasyn": "ADASYN"}
 
 
 def topic() -> None:
-    """The live trial, then the same inflation in a published model."""
+    """The live experiment, then the same inflation in a published model."""
     introduce(
         "Resampling and calibration",
         _EVIDENCE,
@@ -63,36 +74,38 @@ def _experiment() -> None:
     prevalence = first.slider("Patients with the outcome", 2, 50, 10, format="%d%%")
     with second:
         method = choice("Oversampling", _METHODS, "resampling_method")
-    trial = shared(run_trial, prevalence / 100, method)
+    experiment = shared(run_experiment, prevalence / 100, method)
     threshold = third.slider("Threshold for the plain model", 1, 60, 50, format="%d%%") / 100
     name = f"With {_METHODS[method]}"
     st.markdown(
-        f"**{trial.outcome.mean():.0%} of patients have the outcome.** The plain model predicts "
-        f"{trial.plain.mean():.0%} on average, and the oversampled one "
-        f"{trial.resampled.mean():.0%}. Move the threshold to {trial.matching_threshold():.0%} "
+        f"**{experiment.outcome.mean():.0%} of patients have the outcome.** The plain model predicts "
+        f"{experiment.plain.mean():.0%} on average, and the oversampled one "
+        f"{experiment.resampled.mean():.0%}. Move the threshold to {experiment.matching_threshold():.0%} "
         "and the plain model flags about as many patients as the oversampled one does at 50%."
     )
-    _charts(trial, name, threshold)
+    _charts(experiment, name, threshold)
     columns = {
-        f"Plain, flagging from {threshold:.0%}": _measure(trial.outcome, trial.plain, threshold),
-        f"{name}, flagging from 50%": _measure(trial.outcome, trial.resampled, 0.5),
+        f"Plain, flagging from {threshold:.0%}": _measure(
+            experiment.outcome, experiment.plain, threshold
+        ),
+        f"{name}, flagging from 50%": _measure(experiment.outcome, experiment.resampled, 0.5),
     }
     text_table(pd.DataFrame(columns).reset_index(names="Measure"), "The two models compared")
 
 
-def _charts(trial: Trial, name: str, threshold: float) -> None:
-    risks = {"Plain": trial.plain, name: trial.resampled}
+def _charts(experiment: Experiment, name: str, threshold: float) -> None:
+    risks = {"Plain": experiment.plain, name: experiment.resampled}
     left, right = st.columns(2, gap="large")
     with left:
-        chart = calibration_chart(trial.outcome, risks, _EVIDENCE.label)
+        chart = calibration_chart(experiment.outcome, risks, _EVIDENCE.label)
         show(chart, "resampling_calibration", "Observed share against predicted risk")
     with right:
-        chart = roc_chart(trial.outcome, risks, _EVIDENCE.label)
+        chart = roc_chart(experiment.outcome, risks, _EVIDENCE.label)
         points = zip(
             risks.values(), (threshold, 0.5), ("circle", "x"), palette.SERIES, strict=False
         )
         for risk, cut, symbol, colour in points:
-            metrics = threshold_metrics(trial.outcome, risk, cut)
+            metrics = threshold_metrics(experiment.outcome, risk, cut)
             chart.add_trace(
                 go.Scatter(
                     x=[1 - metrics["specificity"]],

@@ -1,7 +1,7 @@
 """The section of the methods page on systemic sclerosis."""
 
-from components.methods.navigation import choose_topic
-from models.ssc.condition import CONDITION
+from prognostica.components.methods.navigation import choose_topic
+from prognostica.models.conditions.ssc.condition import CONDITION
 
 TOPICS = {
     "Who died (Table 2)": "groups:topic",

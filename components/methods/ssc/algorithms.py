@@ -5,18 +5,22 @@ from math import isnan
 import numpy as np
 import pandas as pd
 import streamlit as st
-
-from components.loading import shared
-from components.methods.charts import interval_chart, spread_chart
-from components.methods.ssc.common import EVIDENCE, NETWORK, choose_model, define_metrics
-from components.methods.topic import beside, choice, explain_gap, introduce, text_table
-from components.plotting import show
-from data.store import read_frame
-from models.algorithms import ALGORITHMS
-from models.evaluation.intervals import Estimate
-from models.evaluation.wording import METRICS
-from models.methods.ssc import design, paper, results
-from models.methods.ssc.design import AUTOENCODER
+from prognostica.components.loading import shared
+from prognostica.components.methods.charts import interval_chart, spread_chart
+from prognostica.components.methods.ssc.common import (
+    EVIDENCE,
+    NETWORK,
+    choose_model,
+    define_metrics,
+)
+from prognostica.components.methods.topic import beside, choice, explain_gap, introduce, text_table
+from prognostica.components.plotting import show
+from prognostica.data.store import read_frame
+from prognostica.models.metrics.intervals import Estimate
+from prognostica.models.metrics.wording import METRICS
+from prognostica.models.papers.ssc import design, paper, results
+from prognostica.models.papers.ssc.design import AUTOENCODER
+from prognostica.models.training.algorithms import ALGORITHMS
 
 _LABELS = {name: item.label for name, item in ALGORITHMS.items()} | {AUTOENCODER: "Autoencoder"}
 _INPUTS = {"plain": "As measured", "encoded": "Encoded"}
@@ -142,11 +146,11 @@ def _spread(aucs: pd.DataFrame) -> None:
     name = st.selectbox(
         "Algorithm", list(_PUBLISHED_AUC), format_func=_LABELS.__getitem__, width=280
     )
-    footing = f"{len(aucs)} splits of {EVIDENCE.label}"
+    basis = f"{len(aucs)} splits of {EVIDENCE.label}"
     left, right = st.columns(2, gap="large")
     with left:
         chart = spread_chart(
-            aucs[name], f"{_LABELS[name]}: AUC", "Splits", footing, _PUBLISHED_AUC[name]
+            aucs[name], f"{_LABELS[name]}: AUC", "Splits", basis, _PUBLISHED_AUC[name]
         )
         show(chart.update_layout(height=460), "ssc_splits", "The AUC in each random split")
     with right:
@@ -158,7 +162,7 @@ def _spread(aucs: pd.DataFrame) -> None:
                 _LABELS[key]: Estimate(auc) for key, auc in _PUBLISHED_AUC.items()
             },
         }
-        chart = interval_chart(series, "AUC", f"Ours: {footing}", range=[0.5, 1.01])
+        chart = interval_chart(series, "AUC", f"Ours: {basis}", range=[0.5, 1.01])
         show(chart.update_layout(height=460), "ssc_ranges", "Each algorithm's range of AUCs")
 
 

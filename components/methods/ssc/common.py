@@ -1,12 +1,11 @@
-"""What the systemic sclerosis topics share: the footing, the choice of model and number formats."""
+"""What the systemic sclerosis topics share: the basis, the choice of model and number formats."""
 
 import streamlit as st
-
-from components.methods.topic import choice, simulated
-from data.published import ssc as figures
-from models.evaluation.intervals import Estimate
-from models.evaluation.wording import METRICS
-from models.methods.ssc import paper
+from prognostica.components.methods.topic import choice, simulated
+from prognostica.data.published import ssc as figures
+from prognostica.models.metrics.intervals import Estimate
+from prognostica.models.metrics.wording import METRICS
+from prognostica.models.papers.ssc import paper
 
 EVIDENCE = simulated(f"{figures.PAPER.size} simulated patients")
 NETWORK = "neural_network"

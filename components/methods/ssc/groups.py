@@ -5,18 +5,17 @@ from math import isnan
 from typing import Any
 
 import streamlit as st
-
-from components.loading import shared
-from components.methods.ssc.common import EVIDENCE
-from components.methods.topic import beside, explain_gap, introduce
-from data.published import ssc as figures
-from data.published.figures import Count, Quartiles
-from data.store import read_json
-from models.evaluation.wording import p_value
-from models.methods.ssc import paper
-from models.methods.ssc.comparison import PUBLISHED, Row, compare_groups
-from models.methods.ssc.study import DEATHS, SIZE, draw_study
-from models.ssc.fields import FIELDS
+from prognostica.components.loading import shared
+from prognostica.components.methods.ssc.common import EVIDENCE
+from prognostica.components.methods.topic import beside, explain_gap, introduce
+from prognostica.data.published import ssc as figures
+from prognostica.data.published.figures import Count, Quartiles
+from prognostica.data.store import read_json
+from prognostica.models.conditions.ssc.fields import FIELDS
+from prognostica.models.metrics.wording import p_value
+from prognostica.models.papers.ssc import paper
+from prognostica.models.papers.ssc.comparison import PUBLISHED, Row, compare_groups
+from prognostica.models.papers.ssc.study import DEATHS, SIZE, draw_study
 
 _LABELS = {field.name: field.label for field in FIELDS} | {
     "sex": "Female",

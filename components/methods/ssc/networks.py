@@ -3,21 +3,26 @@
 import numpy as np
 import pandas as pd
 import streamlit as st
-
-from components import palette
-from components.loading import shared
-from components.methods.charts import marked
-from components.methods.ssc.common import EVIDENCE, NETWORK, choose_model, define_metrics, written
-from components.methods.topic import beside, explain_gap, introduce
-from components.performance.charts import confusion_chart
-from components.performance.traces import chart, line
-from components.plotting import show
-from data.store import read_frame
-from models.evaluation.intervals import Estimate
-from models.evaluation.thresholds import Confusion, confusion
-from models.evaluation.wording import METRICS
-from models.methods.ssc import design, paper, results
-from models.methods.ssc.design import AUTOENCODER
+from prognostica.components import palette
+from prognostica.components.loading import shared
+from prognostica.components.methods.charts import marked
+from prognostica.components.methods.ssc.common import (
+    EVIDENCE,
+    NETWORK,
+    choose_model,
+    define_metrics,
+    written,
+)
+from prognostica.components.methods.topic import beside, explain_gap, introduce
+from prognostica.components.performance.charts import confusion_chart
+from prognostica.components.performance.traces import chart, line
+from prognostica.components.plotting import show
+from prognostica.data.store import read_frame
+from prognostica.models.metrics.intervals import Estimate
+from prognostica.models.metrics.thresholds import Confusion, confusion
+from prognostica.models.metrics.wording import METRICS
+from prognostica.models.papers.ssc import design, paper, results
+from prognostica.models.papers.ssc.design import AUTOENCODER
 
 _ERRORS = (0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, *paper.ERROR_THRESHOLDS_TRIED)
 
@@ -85,12 +90,12 @@ def _classifier() -> None:
     )
     left, right = st.columns(2, gap="large")
     with left:
-        footing = "Real patients: worked out from the paper's Table 4"
-        _matrix(results.published_confusion(), footing, "ssc_published_matrix")
+        basis = "Real patients: worked out from the paper's Table 4"
+        _matrix(results.published_confusion(), basis, "ssc_published_matrix")
         _curves(model, NETWORK, "loss", "Loss (cross-entropy)")
     with right:
-        footing = f"{len(test)} simulated test patients, flagged from {threshold:.0%}"
-        _matrix(confusion(test["died"], test["score"], threshold), footing, "ssc_matrix")
+        basis = f"{len(test)} simulated test patients, flagged from {threshold:.0%}"
+        _matrix(confusion(test["died"], test["score"], threshold), basis, "ssc_matrix")
         _curves(model, NETWORK, "accuracy", "Accuracy at 50%", tickformat=".0%")
     st.caption(f"The paper's curves settled after about {paper.SETTLED_BY_EPOCH} epochs.")
 
@@ -137,10 +142,8 @@ def _errors(test: pd.DataFrame, threshold: float) -> None:
         for died, (name, colour) in enumerate(groups.items())
     ]
     axis = {"type": "log", "dtick": 1, "range": np.log10([5e-7, 3]), "exponentformat": "power"}
-    footing = f"{len(test)} simulated test patients; the line is the threshold"
-    figure = chart(
-        traces, footing, "Reconstruction error", xaxis=axis, showlegend=False, height=290
-    )
+    basis = f"{len(test)} simulated test patients; the line is the threshold"
+    figure = chart(traces, basis, "Reconstruction error", xaxis=axis, showlegend=False, height=290)
     show(marked(figure, threshold), "ssc_errors", "Each test patient's error, by outcome")
 
 
@@ -157,6 +160,6 @@ def _curves(model: int, algorithm: str, measure: str, title: str, **yaxis: objec
     show(figure, f"ssc_{algorithm}_{measure}", f"{title} after each epoch")
 
 
-def _matrix(matrix: Confusion, footing: str, key: str) -> None:
-    figure = confusion_chart(matrix, footing).update_traces(y=["Died", "Survived"])
+def _matrix(matrix: Confusion, basis: str, key: str) -> None:
+    figure = confusion_chart(matrix, basis).update_traces(y=["Died", "Survived"])
     show(figure, key, "Patients flagged and not flagged, by outcome")

@@ -1,0 +1,91 @@
+"""The result for a missense variant: score, verdict, three classes and explanation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+import pandas as pd
+from prognostica.components import result
+from prognostica.components.frame import evidence_html
+from prognostica.components.variants.driver_details import driver_details
+from prognostica.models.conditions.f8.condition import CONDITION
+from prognostica.models.core.condition import Explanation
+from prognostica.models.variants.names import Variant, notes
+from prognostica.models.variants.reference import AMINO_ACIDS
+from prognostica.models.variants.score_table import ScoreTable, cells
+
+HEADLINE = "Chance of severe disease, if it causes haemophilia A"
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """All that one model says of one missense variant."""
+
+    variant: Variant
+    table: ScoreTable
+    risks: Mapping[str, float]
+    explanation: Explanation
+    verdict: str
+    cautions: list[str]
+    in_training: bool
+
+
+def predict(variant: Variant, table: ScoreTable, reported: Sequence[str]) -> Prediction:
+    """Look a scored variant up. `reported` holds the severities that CHAMP gives for it."""
+    mutant = AMINO_ACIDS.index(variant.mutant)
+    values = pd.DataFrame({"position": [variant.position], "mutant": [mutant]})
+    risks = table.predict(values).iloc[0].to_dict()
+    verdict = str(notes.verdicts(np.array([risks["risk"]]), table.grey_zone)[0])
+    return Prediction(
+        variant,
+        table,
+        risks,
+        table.explain(values),
+        verdict,
+        notes.against_reports(verdict, reported) + notes.cautions(variant),
+        bool(table.in_training[cells(values)][0]),
+    )
+
+
+def prediction_html(prediction: Prediction) -> str:
+    """The whole result."""
+    table, risks = prediction.table, prediction.risks
+    whose = "Your centre's average" if table.evidence.kind == "local" else "Training average"
+    headline = result.headline_html(HEADLINE, risks, table.average, whose)
+    sentence = result.sentence(CONDITION.sentence, risks["risk"])
+    classes = result.people_html({label: risks[name] for name, label in CONDITION.shares.items()})
+    return (
+        f"{evidence_html(table.evidence)}"
+        f'<div class="pg-split"><div>{headline}{_verdict_html(prediction)}</div>{classes}</div>'
+        f"{cautions_html(prediction.cautions)}<p>{escape(sentence)}</p>"
+        f"{result.drivers_html(prediction.explanation, driver_details(prediction.variant))}"
+        f"{result.notes_html([_training_note(prediction), *CONDITION.caveats])}"
+    )
+
+
+def cautions_html(cautions: list[str]) -> str:
+    """Warnings that must not be missed."""
+    return "".join(f'<p class="f8-caution">{escape(caution)}.</p>' for caution in cautions)
+
+
+def _verdict_html(prediction: Prediction) -> str:
+    low, high = map(result.percent, prediction.table.grey_zone)
+    reason = {
+        "Severe": f"The score is at or above the grey zone of {low} to {high}.",
+        "Not severe": f"The score is at or below the grey zone of {low} to {high}.",
+        "Uncertain": f"The score is in the grey zone of {low} to {high}.",
+    }[prediction.verdict]
+    words = prediction.verdict.lower()
+    return (
+        f'<p class="f8-verdict f8-{words.replace(" ", "-")}"><b>Verdict: {words}</b><br>'
+        f"<small>{reason}</small></p>"
+    )
+
+
+def _training_note(prediction: Prediction) -> str:
+    is_local = prediction.table.evidence.kind == "local"
+    data = "the built-in model's training data" if is_local else "the training data"
+    if prediction.in_training:
+        return f"This variant was in {data}, so the score is not independent of its reports."
+    return f"This variant was not in {data}."

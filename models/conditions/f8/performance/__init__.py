@@ -1,0 +1,66 @@
+"""What the performance page shows for F8, computed from built (score, outcome) pairs."""
+
+import numpy as np
+import pandas as pd
+from prognostica.data.published import hemaclass as paper
+from prognostica.data.store import read_frame
+from prognostica.models.conditions.f8.performance import checks, rivals
+from prognostica.models.conditions.f8.performance.goals import goals_panel
+from prognostica.models.conditions.f8.performance.model_card import model_card
+from prognostica.models.core.condition import Performance
+from prognostica.models.training.algorithms import paper_algorithms
+from prognostica.models.variants.score_table import load_built_in
+from prognostica.models.variants.severity import design
+
+_METHOD = (
+    f"Nested {design.FOLDS}-fold cross-validation on real variants, one row per protein change. "
+    f"The charts show the first of {design.REPEATS} repeats, with the paper's six algorithms "
+    "tuned and tested on our features in the same folds. Mixed and conflicting reports of "
+    "severe disease are left out."
+)
+
+
+def load_performance() -> Performance:
+    """The built-in model's held-out risks, further checks and model card."""
+    variants = read_frame("fviii-validation", "variants.parquet")
+    scans = read_frame("fviii-validation", "alanine.parquet")
+    binary, table = variants.dropna(subset="severe"), load_built_in()
+    columns = {rivals.OURS: "risk_0"} | {one.label: one.name for one in paper_algorithms("fviii")}
+    return Performance(
+        outcome=binary["severe"].to_numpy(int),
+        risks={label: binary[column].to_numpy(float) for label, column in columns.items()},
+        method=_METHOD,
+        threshold=0.5,
+        importance={
+            driver: float(np.abs(effects[table.in_training]).mean())
+            for driver, effects in table.contributions.items()
+        },
+        reported=_reported(),
+        model_card=model_card(variants, table),
+        panels=(
+            rivals.comparison(binary),
+            goals_panel(variants, scans),
+            checks.harder_tests(binary),
+            rivals.alanine_scans(scans),
+            checks.by_domain(variants),
+            checks.grey_zone_trade(binary),
+            checks.three_classes(variants),
+            checks.feature_families(binary),
+        ),
+        unit="variants",
+    )
+
+
+def _reported() -> pd.DataFrame:
+    rows = {
+        "Training variants": f"{paper.VARIANTS}",
+        "Accuracy of six algorithms in 10-fold cross-validation, with and without ADASYN": (
+            "{:.0%} to {:.0%}".format(*paper.ACCURACY)
+        ),
+        "Grey zone of the severity score": "{} to {}".format(*paper.GREY_ZONE),
+        "Further variants left unclassified in the grey zone": (
+            f"{paper.GREY_ZONE_UNKNOWN} of {paper.GREY_ZONE_VARIANTS}"
+        ),
+        "Accuracy on the others, which also set the zone": f"{paper.GREY_ZONE_ACCURACY:.0%}",
+    }
+    return pd.DataFrame(rows.items(), columns=["Measure", "Hema-Class"])

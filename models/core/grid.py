@@ -1,0 +1,246 @@
+"""The model behind every calculator that rests on published summaries.
+
+It is a grid over the inputs. Each cell holds how common such patients are, their log-odds and the
+uncertainty of those log-odds. A blank is averaged over the cells that agree with what is known.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from math import factorial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from prognostica.data import store
+from prognostica.data.published.figures import Z_95
+from prognostica.models.core.condition import Condition, Evidence, Explanation
+from prognostica.models.metrics.logistic import expit
+
+MODEL_FILE = "model.npz"
+MAX_CELLS = 2_000_000
+MAX_INPUTS = 10
+_MAX_LOG_ODDS = 30
+_LOOKUPS_PER_BLOCK = 1 << 17
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """One input. Beyond its first and last knot the risk stays level."""
+
+    field: str
+    label: str
+    knots: np.ndarray
+    continuous: bool
+    """Whether values fall between the knots, and are interpolated."""
+    stand_in: str = ""
+    """A derived column that is read where the field is blank."""
+
+
+@dataclass(frozen=True, eq=False)
+class GridModel:
+    """A `RiskModel` that is pure data. Every array has one dimension per axis."""
+
+    evidence: Evidence
+    axes: tuple[Axis, ...]
+    weight: np.ndarray
+    log_odds: np.ndarray
+    error: np.ndarray
+    """The standard error of the log-odds, from sampling and from stated assumptions."""
+    fatal: np.ndarray | None = None
+    """Where there are three outcomes: the share of events that are deaths."""
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """Names of the fields that move the risk."""
+        return tuple(axis.field for axis in self.axes)
+
+    @property
+    def stand_ins(self) -> dict[str, str]:
+        """The derived column that is read in place of each blank field that has one."""
+        return {axis.field: axis.stand_in for axis in self.axes if axis.stand_in}
+
+    @property
+    def average(self) -> float:
+        """The risk when nothing is known."""
+        return float(self._risk[0])
+
+    def predict(self, values: pd.DataFrame) -> pd.DataFrame:
+        """The risk and its 95% interval, and the three outcomes where there are three."""
+        corners = self._corners(values)
+
+        def read(table: np.ndarray) -> np.ndarray:
+            return np.asarray(sum(share * table[cells] for cells, share in corners))
+
+        risk, centre, margin = read(self._risk), read(self._centre), Z_95 * read(self._spread)
+        columns = {
+            "risk": risk,
+            "risk_low": np.minimum(expit(centre - margin), risk),
+            "risk_high": np.maximum(expit(centre + margin), risk),
+        }
+        if self.fatal is not None:
+            died = read(self._died)
+            columns |= {"p_outpatient": 1 - risk, "p_recovered": risk - died, "p_died": died}
+        return pd.DataFrame(columns, index=values.index)
+
+    def explain(self, values: pd.DataFrame) -> Explanation:
+        """Exact Shapley values, where leaving an input out means leaving it blank."""
+        corners = self._corners(values)
+        # Shapley values are linear, so those between knots are a blend of those at the knots.
+        needed = np.zeros(len(self._risk), dtype=bool)
+        for cells, _ in corners:
+            needed[cells] = True
+        at_knots = self._shapley(np.flatnonzero(needed))
+        position = np.cumsum(needed) - 1
+        effects = sum(share[:, None] * at_knots[position[cells]] for cells, share in corners)
+        labels = [axis.label for axis in self.axes]
+        return Explanation(self.average, pd.DataFrame(effects, values.index, labels))
+
+    def to_data(self) -> dict[str, Any]:
+        """The whole model as plain values and arrays."""
+        return asdict(self) | {"axes": [asdict(axis) for axis in self.axes]}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "GridModel":
+        """The inverse of `to_data`. Raises ValueError if the data are not a sound model."""
+        try:
+            axes = tuple(
+                Axis(**(axis | {"knots": np.asarray(axis["knots"], dtype=float)}))
+                for axis in data["axes"]
+            )
+            grids = [np.asarray(data[k], dtype=float) for k in ("weight", "log_odds", "error")]
+            fatal = None if data["fatal"] is None else np.asarray(data["fatal"], dtype=float)
+            model = cls(Evidence(**data["evidence"]), axes, grids[0], grids[1], grids[2], fatal)
+        except (KeyError, TypeError, IndexError, OverflowError) as error:
+            raise ValueError("the model's data are incomplete") from error
+        if not (model._has_sound_axes() and model._has_sound_grids()):
+            raise ValueError("the model's data are out of range")
+        return model
+
+    def _has_sound_axes(self) -> bool:
+        labels = [axis.label for axis in self.axes]
+        texts = [*self.inputs, *labels, *self.stand_ins.values(), *asdict(self.evidence).values()]
+        return (
+            0 < len(self.axes) <= MAX_INPUTS
+            and all(isinstance(text, str) for text in texts)
+            and len(set(self.inputs)) == len(set(labels)) == len(self.axes)
+            and all(
+                isinstance(axis.continuous, bool)
+                and axis.knots.ndim == 1
+                and len(axis.knots) > 1
+                and (np.abs(axis.knots) < 1e9).all()
+                and (np.diff(axis.knots) > 1e-9).all()
+                for axis in self.axes
+            )
+            and np.prod(self._shape, dtype=float) <= MAX_CELLS
+        )
+
+    def _has_sound_grids(self) -> bool:
+        limits = [
+            (self.weight, 1e-100, 1),
+            (self.log_odds, -_MAX_LOG_ODDS, _MAX_LOG_ODDS),
+            (self.error, 0, _MAX_LOG_ODDS),
+            (self.fatal, 0, 1),
+        ]
+        shape = tuple(len(axis.knots) for axis in self.axes)
+        return all(
+            grid is None or (grid.shape == shape and ((grid >= low) & (grid <= high)).all())
+            for grid, low, high in limits
+        )
+
+    @property
+    def _shape(self) -> tuple[int, ...]:
+        """The shape of the lookup tables, in which place 0 of each axis means "blank"."""
+        return tuple(len(axis.knots) + 1 for axis in self.axes)
+
+    def _averaged(self, grid: np.ndarray) -> np.ndarray:
+        """A lookup table of the grid's mean, for each combination of known and blank inputs."""
+        return np.asarray(_with_sums(self.weight * grid) / self._totals)
+
+    @cached_property
+    def _totals(self) -> np.ndarray:
+        return _with_sums(self.weight)
+
+    @cached_property
+    def _risk(self) -> np.ndarray:
+        return self._averaged(expit(self.log_odds))
+
+    @cached_property
+    def _died(self) -> np.ndarray:
+        return self._averaged(expit(self.log_odds) * self.fatal)
+
+    @cached_property
+    def _centre(self) -> np.ndarray:
+        return self._averaged(self.log_odds)
+
+    @cached_property
+    def _spread(self) -> np.ndarray:
+        """The cells' own uncertainty, plus how much the cells that a blank allows differ."""
+        square = self._averaged(self.error**2 + self.log_odds**2)
+        return np.asarray(np.sqrt((square - self._centre**2).clip(0)))
+
+    def _corners(self, values: pd.DataFrame) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The table cells around each row, and the share that each contributes."""
+        corners = [(np.zeros(len(values), dtype=np.intp), np.ones(len(values)))]
+        for axis, size in zip(self.axes, self._shape, strict=True):
+            given = values[axis.field].to_numpy(dtype=float)
+            if axis.stand_in in values:
+                given = np.where(np.isnan(given), values[axis.stand_in], given)
+            place = np.nan_to_num(np.interp(given, axis.knots, np.arange(1, size)))
+            below = place.astype(np.intp)
+            steps = [(below, np.ones(1))]
+            if axis.continuous:
+                steps = [(below, 1 + below - place), (below + (place > below), place - below)]
+            corners = [
+                (cells * size + step, share * part)
+                for cells, share in corners
+                for step, part in steps
+            ]
+        return corners
+
+    def _shapley(self, cells: np.ndarray) -> np.ndarray:
+        members, coefficients = self._coalitions
+        strides = np.cumprod((1, *self._shape[:0:-1]))[::-1]
+        offsets = np.column_stack(np.unravel_index(cells, self._shape)) * strides.astype(float)
+        effects = np.empty(offsets.shape)
+        block = _LOOKUPS_PER_BLOCK // len(members)
+        for start in range(0, len(cells), block):
+            rows = slice(start, start + block)
+            effects[rows] = self._risk[(offsets[rows] @ members.T).astype(np.intp)] @ coefficients
+        return np.where(offsets == 0, 0.0, effects)
+
+    @cached_property
+    def _coalitions(self) -> tuple[np.ndarray, np.ndarray]:
+        """Who is in each coalition, and the coefficient of its risk in each input's value."""
+        count = len(self.axes)
+        members = (np.arange(2**count)[:, None] >> np.arange(count)) & 1
+        orders = [factorial(k) * factorial(count - k - 1) for k in range(count)]
+        others = members.sum(axis=1, keepdims=True) - members
+        return members.astype(float), (2 * members - 1) * np.take(orders, others) / factorial(count)
+
+
+def load_model(condition: Condition, target: str = "") -> GridModel:
+    """A condition's built-in model, or the grid over its inputs that another target built."""
+    arrays = store.read_arrays(target or condition.name, MODEL_FILE)
+    axes = [
+        {
+            "field": field,
+            "label": condition.input(field).label,
+            "knots": arrays[field],
+            "continuous": continuous,
+            "stand_in": condition.stand_ins.get(field, ""),
+        }
+        for field, continuous in zip(
+            arrays["fields"].tolist(), arrays["continuous"].tolist(), strict=True
+        )
+    ]
+    return GridModel.from_data(
+        {"fatal": None, **arrays, "axes": axes, "evidence": asdict(condition.evidence)}
+    )
+
+
+def _with_sums(grid: np.ndarray) -> np.ndarray:
+    """The grid, flattened, with its sum along each axis put in front of that axis."""
+    for axis in reversed(range(grid.ndim)):
+        grid = np.concatenate([grid.sum(axis, keepdims=True), grid], axis)
+    return grid.ravel()

@@ -1,0 +1,64 @@
+"""Reading recorded outcomes. What is not known is left out, never taken as "no"."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from prognostica.data.fields import Field
+from prognostica.data.tables import Table
+from prognostica.data.values import parse_table
+from prognostica.models.core.condition import Condition, Outcome
+
+UNREADABLE = "outcome could not be read"
+BLANK = "outcome blank or not reported"
+_STRAY_SHARE = 0.05
+
+
+def are_stray(unreadable: int, read: int) -> bool:
+    """Whether so few outcomes are slips. More are a category, whose loss biases every figure."""
+    return unreadable <= max(_STRAY_SHARE * read, 1)
+
+
+def outcome_fields(condition: Condition) -> tuple[Field, ...]:
+    """The outcome's column and those that support it."""
+    return (condition.outcome.field, *condition.outcome.supporting)
+
+
+def table_fields(condition: Condition) -> tuple[Field, ...]:
+    """Every column that a table for this condition may hold."""
+    return tuple({f.name: f for f in (*condition.inputs, *outcome_fields(condition))}.values())
+
+
+def read_outcomes(condition: Condition, table: Table, match: Mapping[str, str]) -> pd.DataFrame:
+    """Per row: `event` (1, 0 or NaN), the recorded `level`'s code, and why it is `left_out`."""
+    outcome = condition.outcome
+    parsed = parse_table(table, [replace(outcome.field, required=False)], match)
+    level = parsed.values[outcome.field.name].to_numpy()
+    event = np.isin(level, [outcome.field.code(name) for name in outcome.events])
+    non_event = np.isin(level, [outcome.field.code(name) for name in outcome.non_events])
+    reasons = {
+        UNREADABLE: np.isin(np.arange(len(level)), parsed.problems["row"]),
+        BLANK: np.isnan(level),
+        "outcome mixed or not classifiable": ~(event | non_event),
+    } | unsettled_rows(outcome, table, match, event)
+    left_out = np.select(list(reasons.values()), list(reasons), "")
+    return pd.DataFrame(
+        {"event": np.where(left_out == "", event, np.nan), "level": level, "left_out": left_out}
+    )
+
+
+def unsettled_rows(
+    outcome: Outcome, table: Table, match: Mapping[str, str], event: np.ndarray
+) -> dict[str, np.ndarray]:
+    """By reason, the rows whose supporting columns say that their outcome cannot be counted."""
+    if not outcome.unsettled:
+        return {}
+    parsed = parse_table(table, outcome.supporting, match)
+    unsettled = outcome.unsettled(parsed.values.assign(**{outcome.field.name: event.astype(float)}))
+    reasons = {}
+    for name, found in parsed.problems[parsed.problems["field"] != ""].groupby("field"):
+        # A column in another unit has one cause, which the reader needs; slips have many.
+        cause = f" ({found['cause'].iloc[0]})" if parsed.values[name].isna().all() else ""
+        reasons[f"{name} could not be read{cause}"] = np.isin(np.arange(len(event)), found["row"])
+    return reasons | {outcome.unsettled_reason: np.asarray(unsettled)}

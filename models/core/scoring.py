@@ -1,0 +1,219 @@
+"""From text to risks: the one path behind the calculators, the cohort page and `score`."""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from prognostica.data.columns import match_columns
+from prognostica.data.fields import Field, Kind
+from prognostica.data.tables import Table
+from prognostica.data.values import parse_answers, parse_table
+from prognostica.models.core.condition import Condition, Explanation, Numbering, RiskModel
+
+RISKS = ["risk", "risk_low", "risk_high"]
+DECIMALS = 6
+MAIN_DRIVERS = 3
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A table as a condition understands it."""
+
+    values: pd.DataFrame
+    """Parsed and derived values of every row."""
+    problems: pd.DataFrame
+    """`row`, `field` and `cause` of all that bars a risk, in row order."""
+
+    @property
+    def usable(self) -> np.ndarray:
+        """Which rows can be scored."""
+        usable = np.ones(len(self.values), dtype=bool)
+        usable[self.problems["row"].to_numpy()] = False
+        return usable
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The result for every row of a table."""
+
+    rows: Rows
+    results: pd.DataFrame
+
+    def beside(self, table: Table) -> pd.DataFrame:
+        """The input's columns, then the results."""
+        # An earlier run's `risk` must not be mistaken for this one's.
+        taken = set(self.results.columns)
+        headers = [f"{name}_input" if name in taken else name for name in table.headers]
+        return pd.concat([table.cells.set_axis(headers, axis=1), self.results], axis=1)
+
+
+@dataclass(frozen=True)
+class Patient:
+    """One form's answers and what came of them. Without a result, `prediction` is empty."""
+
+    values: pd.DataFrame
+    """One row."""
+    missing: tuple[str, ...]
+    """Required fields that are blank."""
+    problems: Mapping[str, str]
+    """Causes by field name; the name is "" where no one field is at fault."""
+    prediction: Mapping[str, float]
+    explanation: Explanation | None
+    assumed: tuple[str, ...] = ()
+    """Blank fields that the model took from others. `values` holds what it took them to be."""
+
+    @cached_property
+    def row(self) -> dict[str, Any]:
+        """`values` by column name."""
+        return dict(zip(self.values.columns, self.values.to_numpy(dtype=object)[0], strict=True))
+
+
+def read_rows(
+    condition: Condition,
+    table: Table,
+    match: Mapping[str, str] | None = None,
+    numbering: Numbering = None,
+) -> Rows:
+    """Parse a table and apply the condition's eligibility."""
+    if match is None:
+        match = match_columns(list(table.cells.columns), condition.inputs)
+    parsed = parse_table(table, condition.inputs, match)
+    values, barred = _interpret(condition, parsed.values, numbering)
+    later = pd.DataFrame(barred, columns=parsed.problems.columns).astype({"row": int})
+    # What is derived from an unreadable value would only repeat its problem.
+    later = later[(later["field"] != "") | ~later["row"].isin(parsed.problems["row"])]
+    problems = pd.concat([parsed.problems, later]).sort_values("row", kind="stable")
+    return Rows(values, problems.reset_index(drop=True))
+
+
+def score_table(
+    condition: Condition,
+    table: Table,
+    model: RiskModel,
+    match: Mapping[str, str] | None = None,
+    numbering: Numbering = None,
+    explain: bool = False,
+) -> Scores:
+    """Each row's risk and interval, or its problem. No row is dropped or moved."""
+    rows = read_rows(condition, table, match, numbering)
+    usable, index = rows.values[rows.usable], rows.values.index
+    predicted = model.predict(usable) if len(usable) else pd.DataFrame(columns=RISKS, dtype=float)
+    results = predicted[RISKS].astype(float).round(DECIMALS).reindex(index)
+    results["problem"] = _problem_text(rows)
+    shares = [
+        name for name in reversed(list(condition.shares)) if name in predicted or not len(usable)
+    ]
+    if shares:
+        rounded = _round_keeping_sum(predicted.reindex(columns=shares))
+        results = results.join(rounded[shares[::-1]])
+    results = results.join(rows.values[list(condition.findings)])
+    if condition.conclude:
+        results = results.join(condition.conclude(model, usable))
+    results["evidence"] = model.evidence.label
+    if explain and len(usable):
+        results = results.join(_explanation_columns(model.explain(usable)))
+    return Scores(rows, results)
+
+
+def score_patient(
+    condition: Condition,
+    answers: Mapping[str, str],
+    model: RiskModel,
+    numbering: Numbering = None,
+) -> Patient:
+    """Score one form, given the text of its answers by field name."""
+    parsed, problems = parse_answers(answers, condition.inputs)
+    missing = tuple(
+        field.name
+        for field in condition.inputs
+        if field.required
+        and field.name not in problems
+        and (parsed[field.name] == "" or pd.isna(parsed[field.name]))
+    )
+    values, barred = _interpret(condition, pd.DataFrame([parsed]), numbering)
+    unread = bool(missing or problems)
+    # The first cause found for a field is the most basic.
+    problems |= {name: cause for _, name, cause in reversed(barred) if name or not unread}
+    if missing or problems:
+        return Patient(values, missing, problems, {}, None)
+    assumed = {
+        name: values[column]
+        for name, column in getattr(model, "stand_ins", {}).items()
+        if pd.isna(parsed[name]) and values[column].notna().all()
+    }
+    values = values.assign(**assumed)
+    prediction = model.predict(values).iloc[0].to_dict()
+    return Patient(values, (), {}, prediction, model.explain(values), tuple(assumed))
+
+
+def not_counted(condition: Condition, model: RiskModel, given: Container[str]) -> list[Field]:
+    """The findings among those `given` that do not move this model's risk."""
+    return [
+        field
+        for field in condition.fields
+        if field.name in given and field.name not in model.inputs and field.kind is not Kind.TEXT
+    ]
+
+
+def _interpret(
+    condition: Condition, values: pd.DataFrame, numbering: Numbering
+) -> tuple[pd.DataFrame, list[tuple[int, str, str]]]:
+    """Values with the derived ones added, and the (row, field, cause) of each barred row."""
+    derived = condition.derive(values, numbering)
+    barred: list[tuple[int, str, str]] = []
+    if "problem" in derived:
+        causes = derived.pop("problem").fillna("").to_numpy(dtype=object)
+        barred += [(row, "", causes[row]) for row in np.flatnonzero(causes).tolist()]
+    values = pd.concat([values.drop(columns=derived.columns, errors="ignore"), derived], axis=1)
+    for criterion in condition.eligibility:
+        answers = values[criterion.field].to_numpy(dtype=float)
+        outside = ~np.isnan(answers) & ~criterion.accepts(answers)
+        if criterion.unless_known:
+            outside &= values[criterion.unless_known].isna().to_numpy()
+        barred += [
+            (row, criterion.field, criterion.reason) for row in np.flatnonzero(outside).tolist()
+        ]
+    for rule in condition.contradictions:
+        at_fault = np.flatnonzero(rule.holds(values)).tolist()
+        barred += [(row, rule.field, rule.reason) for row in at_fault]
+    return values, barred
+
+
+def _problem_text(rows: Rows) -> np.ndarray:
+    text = np.full(len(rows.values), "", dtype=object)
+    for row, name, cause in zip(*(rows.problems[c].tolist() for c in rows.problems), strict=True):
+        text[row] += ("; " if text[row] else "") + (f"{name}: {cause}" if name else cause)
+    return text
+
+
+def _round_keeping_sum(parts: pd.DataFrame) -> pd.DataFrame:
+    running = parts.to_numpy(dtype=float).cumsum(axis=1).round(DECIMALS)
+    rounded = np.diff(running, axis=1, prepend=0).round(DECIMALS) + 0.0
+    return pd.DataFrame(rounded, index=parts.index, columns=parts.columns)
+
+
+def _explanation_columns(explanation: Explanation) -> pd.DataFrame:
+    effects = explanation.contributions
+    parts = effects.add_prefix("effect: ")
+    parts.insert(0, "baseline", explanation.baseline)
+    columns = _round_keeping_sum(parts)
+    columns.insert(0, "main_drivers", _main_drivers(effects))
+    return columns
+
+
+def _main_drivers(effects: pd.DataFrame) -> pd.Series:
+    """The largest effects in percentage points, as "Age +12; Sex -3"."""
+    points = np.rint(effects.to_numpy(dtype=float) * 100).astype(int).clip(-100, 100)
+    order = np.argsort(-np.abs(effects.to_numpy()), axis=1, kind="stable")[:, :MAIN_DRIVERS]
+    phrases = pd.array(
+        [f"; {name} {size:+d}" if size else "" for name in effects for size in range(-100, 101)],
+        dtype="str",
+    )
+    codes = order * 201 + np.take_along_axis(points, order, axis=1) + 100
+    text = pd.Series("", index=effects.index, dtype="str")
+    for column in codes.T:
+        text += phrases.take(column)
+    return text.str.removeprefix("; ")

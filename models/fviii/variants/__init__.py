@@ -1,6 +1,0 @@
-"""Reading an F8 variant as laboratories write it. What is ambiguous is never guessed."""
-
-from models.fviii.variants.reading import read_columns, read_variant
-from models.fviii.variants.variant import Choice, Effect, Reading, Variant
-
-__all__ = ["Choice", "Effect", "Reading", "Variant", "read_columns", "read_variant"]

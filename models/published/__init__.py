@@ -1,1 +1,0 @@
-"""What the models that rest on published summaries have in common."""

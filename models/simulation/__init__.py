@@ -1,1 +1,0 @@
-"""Simulated cohorts that reproduce published summaries."""

@@ -1,0 +1,1 @@
+"""Models and simulated cohorts that are estimated from published figures."""

@@ -1,0 +1,1 @@
+"""Cross-validation, and the comparing and fitting of a centre's models."""

@@ -1,0 +1,110 @@
+"""Fitting each method to some patients: inside a fold to judge it, then to them all to save it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from prognostica.models.core.saved.calibration import Calibration, log_odds
+from prognostica.models.core.saved.case_mix import FEWEST
+from prognostica.models.core.saved.features import Features
+from prognostica.models.core.saved.recalibrated import recalibrated_data
+from prognostica.models.core.saved.retrained import retrained_data, sampling_covariance
+from prognostica.models.core.stored import Data
+from prognostica.models.metrics.logistic import expit
+from prognostica.models.training.algorithms import ALGORITHMS, Algorithm
+from prognostica.models.training.export import export
+from prognostica.models.training.methods import BUILT_IN, SLOPE, VARIANTS_ADDED, Method
+from prognostica.models.training.preprocessing import Preprocessing
+from prognostica.models.training.tuning import Fitted, Recipe, fit_each
+from prognostica.models.validation.cohort import Cohort, by_variant
+from prognostica.models.validation.of_models import built_in_risk
+from prognostica.models.variants import updating as variants
+
+_CASES_PER_LEAF_SIZE = 1000
+
+
+@dataclass(frozen=True)
+class FittedMethod:
+    """A method fitted to some patients."""
+
+    method: Method
+    risk: Callable[[pd.DataFrame], np.ndarray]
+    data: Callable[[float], Data]
+    """Its saved form, given the squared error that cross-validation found."""
+
+
+def prepare(cohort: Cohort) -> Cohort:
+    """The cohort with all that is worked out once for every fold, none of it from outcomes."""
+    values = cohort.values.assign(built_in_risk=built_in_risk(cohort))
+    if by_variant(cohort.condition):
+        values = values.join(variants.paper_features(values))
+    return replace(cohort, values=values)
+
+
+def fit_methods(
+    cohort: Cohort, methods: Sequence[Method], seed: int, tested: pd.DataFrame | None = None
+) -> Iterator[FittedMethod]:
+    """Fit to a prepared cohort. `tested` holds the rows that no fit may have seen."""
+    # With one row each, every patient weighs the same and intervals count patients, not visits.
+    cases = cohort.take(cohort.first)
+    for method in methods:
+        if not method.retrains:
+            yield _recalibrate(cases, method)
+    if VARIANTS_ADDED in methods:
+        yield FittedMethod(VARIANTS_ADDED, *variants.retrain(cohort, tested))
+    if classifiers := [method for method in methods if method.name in ALGORITHMS]:
+        yield from _retrain(cases, classifiers, seed)
+
+
+def local_algorithm(name: str, cases: int) -> Algorithm:
+    """The catalogue's algorithm, with leaves too large to describe a patient or bloat a file."""
+    algorithm = ALGORITHMS[name]
+    if name == "adaboost":
+        stump = ALGORITHMS["decision_tree"].fixed(max_depth=1, min_samples_leaf=FEWEST).factory()
+        return replace(algorithm, settings={**algorithm.settings, "estimator": stump})
+    if sizes := algorithm.grid.get("min_samples_leaf"):
+        scale = max(1, cases / _CASES_PER_LEAF_SIZE)
+        leaves = [max(FEWEST, round(size * scale)) for size in sizes]
+        return replace(algorithm, grid={**algorithm.grid, "min_samples_leaf": leaves})
+    return algorithm
+
+
+def _recalibrate(cases: Cohort, method: Method) -> FittedMethod:
+    def old(values: pd.DataFrame) -> np.ndarray:
+        return log_odds(values["built_in_risk"].to_numpy())
+
+    calibration = Calibration.unchanged()
+    if method != BUILT_IN:
+        calibration = Calibration.fit(old(cases.values), cases.event, slope=method == SLOPE)
+
+    def data(squared_error: float) -> Data:
+        average = float(cases.event.mean())
+        if by_variant(cases.condition):
+            return variants.recalibrated_data(calibration, average)
+        return recalibrated_data(cases.condition, calibration, average)
+
+    return FittedMethod(method, lambda values: expit(calibration.apply(old(values))), data)
+
+
+def _retrain(cases: Cohort, methods: Sequence[Method], seed: int) -> Iterator[FittedMethod]:
+    declared = variants.PAPER_FIELDS if by_variant(cases.condition) else cases.condition.fields
+    features = Features.fit(cases.values, declared, seed)
+    matrix = features.matrix(cases.values)
+
+    def data(fitted: Fitted, squared_error: float) -> Data:
+        assert fitted.calibration
+        return retrained_data(
+            features,
+            export(fitted.estimator),
+            Calibration(*fitted.calibration, np.zeros((2, 2))),
+            sampling_covariance(matrix, fitted.risk(matrix), squared_error),
+            float(cases.event.mean()),
+        )
+
+    algorithms = [local_algorithm(method.name, len(cases)) for method in methods]
+    recipe = Recipe(prepare=Preprocessing(scale=False))
+    fits = fit_each(matrix, cases.event, algorithms, recipe, seed, cases.group)
+    for method, fitted in zip(methods, fits, strict=True):
+        yield FittedMethod(method, partial(features.average, fitted.risk), partial(data, fitted))

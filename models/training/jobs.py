@@ -1,0 +1,101 @@
+"""Updating in a process of its own, at low priority, so that it delays nobody's calculator.
+
+Patient data reaches that process through a pipe: never a file, the environment or a command line.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+import weakref
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from prognostica.models.core.stored import Data, decode, encode
+from prognostica.models.training.update import STOPPED, Settings, Update
+from prognostica.models.validation.cohort import Cohort
+
+import prognostica
+
+MAX_RUNNING = max(1, (os.cpu_count() or 1) // 2)
+
+_slots = threading.BoundedSemaphore(MAX_RUNNING)
+# From here the worker finds this very package, in a checkout as when it is installed.
+_ROOT = Path(prognostica.__file__).parents[1]
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@dataclass
+class Status:
+    """A job's progress. Once it has `ended`, there is a result or an error unless cancelled."""
+
+    progress: float = 0.0
+    process: subprocess.Popen[str] | None = None
+    """None while the job waits its turn."""
+    result: Update | None = None
+    error: str = ""
+    cancelled: threading.Event = field(default_factory=threading.Event)
+    ended: threading.Event = field(default_factory=threading.Event)
+
+
+class Job:
+    """One update, started at once or when a slot frees. Dropping the job cancels it."""
+
+    def __init__(self, cohort: Cohort, settings: Settings) -> None:
+        self.status = Status()
+        self.cancel = weakref.finalize(self, _cancel, self.status)
+        request = encode({"cohort": cohort.to_data(), "settings": vars(settings)})
+        threading.Thread(target=_queue, args=(request, self.status), daemon=True).start()
+
+
+def _cancel(status: Status) -> None:
+    status.cancelled.set()
+    if status.process:
+        status.process.kill()
+
+
+def _queue(request: str, status: Status) -> None:
+    try:
+        while not status.cancelled.is_set():
+            if _slots.acquire(timeout=0.2):
+                try:
+                    return _run(request, status)
+                finally:
+                    _slots.release()
+    finally:
+        if not (status.result or status.error or status.cancelled.is_set()):
+            status.error = STOPPED
+        status.ended.set()
+
+
+def _run(request: str, status: Status) -> None:
+    # A traceback could quote a patient's value, so the worker's errors reach no log.
+    with (
+        suppress(OSError, ValueError),
+        subprocess.Popen(
+            [sys.executable, "-m", "prognostica.models.training.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            encoding="utf-8",
+            cwd=_ROOT,
+            env=os.environ | _ONE_THREAD,
+            creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
+        ) as process,
+    ):
+        assert process.stdin
+        assert process.stdout
+        status.process = process
+        if status.cancelled.is_set():
+            process.kill()
+        print(request, file=process.stdin, flush=True)
+        for line in process.stdout:
+            _receive(decode(line), status)
+
+
+def _receive(message: Data, status: Status) -> None:
+    status.progress = message.get("progress", status.progress)
+    status.error = message.get("error", "")
+    if "result" in message:
+        status.result = Update.from_data(message["result"])

@@ -1,0 +1,76 @@
+"""The ways of updating a model, simplest first, and how many patients each needs."""
+
+from dataclasses import dataclass
+
+from prognostica.data.errors import InputError
+from prognostica.models.training.algorithms import ALGORITHMS, paper_algorithms
+from prognostica.models.validation.cohort import Cohort, by_variant
+
+FEWEST_TO_UPDATE = 10
+FEWEST_TO_RETRAIN = 20
+"""Both count the cases in the smaller class."""
+MAX_ROWS = 50_000
+MAX_CASES_KEPT_AS_ROWS = 5_000
+"""Above this, algorithms that keep rows take too long for a result that cannot be chosen."""
+
+_SIMPLEST_FIRST = (
+    *("logistic", "nearest_centroid", "sgd", "naive_bayes", "decision_tree", "adaboost"),
+    *("gradient_boosting", "xgboost", "random_forest", "neural_network"),
+    *("knn", "svm_radial", "svm_polynomial"),
+)
+
+
+@dataclass(frozen=True)
+class Method:
+    """One candidate in the comparison."""
+
+    name: str
+    label: str
+    retrains: bool = False
+    barred: str = ""
+    """Why it is compared but cannot be chosen."""
+
+
+BUILT_IN = Method("built_in", "Built-in model, unchanged")
+INTERCEPT = Method("intercept", "New intercept")
+SLOPE = Method("slope", "New intercept and slope")
+VARIANTS_ADDED = Method(
+    "variants_added", "Built-in method, with your new variants added", retrains=True
+)
+
+
+def available_methods(cohort: Cohort, retrain: bool = True) -> list[Method]:
+    """The methods that this cohort can support. Refuses one that supports none."""
+    if len(cohort) > MAX_ROWS:
+        raise InputError(
+            f"Updating is limited to {MAX_ROWS:,} rows and this table has {len(cohort):,}. "
+            "Use a random sample of it."
+        )
+    if cohort.refusal:
+        raise InputError(cohort.refusal)
+    if cohort.rarer < FEWEST_TO_UPDATE:
+        raise InputError(
+            f"Too few events to update a model: it takes at least {FEWEST_TO_UPDATE} "
+            f"{cohort.noun} with the outcome and {FEWEST_TO_UPDATE} without. "
+            f"There are {cohort.events:,} with and {cohort.cases - cohort.events:,} without."
+            + (f" The {len(cohort):,} rows include repeats." if len(cohort) > cohort.cases else "")
+            + "".join(f" {note}" for note in cohort.notes)
+            + "".join(f" Left out, {why}: {count:,}." for why, count in cohort.left_out.items())
+        )
+    methods = [BUILT_IN, INTERCEPT, SLOPE]
+    if not retrain or cohort.rarer < FEWEST_TO_RETRAIN:
+        return methods
+    variants = by_variant(cohort.condition)
+    # Logistic regression joins the paper's algorithms, since on few patients it is hard to beat.
+    names = {"logistic", *(algorithm.name for algorithm in paper_algorithms(cohort.condition.name))}
+    if variants:
+        from prognostica.models.variants.retraining import MAX_VARIANTS
+
+        methods += [VARIANTS_ADDED] * (cohort.cases <= MAX_VARIANTS)
+    for algorithm in (ALGORITHMS[name] for name in sorted(names, key=_SIMPLEST_FIRST.index)):
+        if algorithm.keeps_rows and cohort.cases > MAX_CASES_KEPT_AS_ROWS:
+            continue
+        barred = "Sees only your variants" if variants else ""
+        barred = "Keeps patient rows" if algorithm.keeps_rows else barred
+        methods.append(Method(algorithm.name, algorithm.label, True, barred))
+    return methods

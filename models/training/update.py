@@ -1,0 +1,78 @@
+"""What an update is asked to do, and what comes of it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.stored import Data
+from prognostica.models.metrics.intervals import Estimate
+from prognostica.models.training.methods import Method
+
+FOLDS = 5
+MAX_REPEATS = 100
+SEED = 0
+STOPPED = "The comparison stopped unexpectedly, perhaps for lack of memory. Nothing was changed."
+
+Figures = dict[str, Any]
+"""Metrics under the names that `validate --json` prints."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to compare the methods."""
+
+    repeats: int
+    threshold: float
+    retrain: bool = True
+    seed: int = SEED
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One method's out-of-fold results."""
+
+    method: Method
+    figures: Figures
+    squared_error: float
+    """Of its log-odds, on average. A retrained model's intervals are at least this wide."""
+
+
+@dataclass(frozen=True)
+class Update:
+    """A comparison of methods on the same splits."""
+
+    settings: Settings
+    candidates: dict[str, Candidate]
+    recommended: str
+    figures: Figures
+    """Of following the recommendation, with the choice made afresh without each fold."""
+    risks: np.ndarray
+    """The first repeat's held-out risks behind `figures`."""
+    files: dict[str, str]
+    """The model files of the methods that have been fitted to every case."""
+
+    @classmethod
+    def from_data(cls, data: Data) -> "Update":
+        """The inverse of `dataclasses.asdict`."""
+        candidates = {
+            name: Candidate(**one | {"method": Method(**one["method"])})
+            for name, one in data["candidates"].items()
+        }
+        return replace(cls(**data), settings=Settings(**data["settings"]), candidates=candidates)
+
+
+def usual_repeats(cases: int) -> int:
+    """Repeating the split steadies a small cohort's figures, and adds little to a large one's."""
+    return 3 if cases < 1000 else 1
+
+
+def usual_threshold(condition: Condition) -> float:
+    """Flag a risk at or above the built-in model's average."""
+    return round(condition.load_model().average, 2)
+
+
+def estimate(figures: Figures, metric: str) -> Estimate:
+    """One metric with its interval."""
+    found = (figures[metric + suffix] for suffix in ("", "_low", "_high"))
+    return Estimate(*(np.nan if value is None else value for value in found))

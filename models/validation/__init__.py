@@ -1,0 +1,1 @@
+"""Testing fixed models on a user's table."""

@@ -1,0 +1,248 @@
+"""The rows of a table that can test or train a model, and what became of the others."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from prognostica.data.errors import InputError
+from prognostica.data.fields import Field, Kind
+from prognostica.data.tables import Table
+from prognostica.data.values import parse_column
+from prognostica.models.conditions import get_condition
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.outcomes import UNREADABLE, are_stray, read_outcomes, table_fields
+from prognostica.models.core.scoring import Rows
+from prognostica.models.core.stored import Data
+from prognostica.models.validation.patients import case_codes, find_patients, linked, patient_ids
+
+PATIENT_ID = Field(
+    "patient_id",
+    "Patient ID",
+    Kind.TEXT,
+    aliases=(
+        *("patient", "patient number", "patient no", "patient code", "pt id", "pat id", "pid"),
+        *("subject id", "subject", "participant id", "participant", "mrn", "hospital number"),
+        *("nhs number", "case id", "record id", "study id", "id"),
+    ),
+    help="Any text. Rows with the same ID count as one patient.",
+)
+CONTRADICTORY = "answers that contradict each other"
+SIMULATED_ID = "simulated-"
+"""Example files begin every ID with this, so that their results are labelled wherever they go."""
+
+
+def cohort_fields(condition: Condition) -> tuple[Field, ...]:
+    """Every column that a centre's table may hold."""
+    return (PATIENT_ID, *table_fields(condition))
+
+
+def by_variant(condition: Condition) -> bool:
+    """Whether the model scores variants, so that patients who share one are a single case."""
+    return condition.name == "fviii"
+
+
+def case_noun(condition: Condition, simulated: bool = False) -> str:
+    """What a cohort is a number of."""
+    return ("simulated " if simulated else "") + (
+        "variants" if by_variant(condition) else "patients"
+    )
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Rows with a risk and a settled outcome. `values` is indexed by position in the table."""
+
+    condition: Condition
+    values: pd.DataFrame
+    event: np.ndarray
+    level: np.ndarray
+    """The code of the recorded outcome, which may be finer than `event`."""
+    patient: np.ndarray
+    """Equal for rows of one patient."""
+    case: np.ndarray
+    """Equal for rows of one patient, or one variant."""
+    group: np.ndarray
+    """Equal for rows that must share a fold."""
+    left_out: dict[str, int]
+    """The number of the table's other rows, by reason."""
+    patients_left_out: dict[str, int]
+    simulated: bool
+    notes: list[str]
+    """What was found about IDs and identical rows."""
+
+    def __len__(self) -> int:
+        return len(self.event)
+
+    @property
+    def noun(self) -> str:
+        """What the cases are."""
+        return case_noun(self.condition, self.simulated)
+
+    @property
+    def first(self) -> np.ndarray:
+        """Marks each case's first row."""
+        return ~pd.Index(self.case).duplicated()
+
+    @property
+    def cases(self) -> int:
+        """The number of different patients or variants."""
+        return int(self.first.sum())
+
+    @property
+    def repeated(self) -> np.ndarray | None:
+        """`case`, if any has several rows: intervals must then resample whole cases."""
+        return self.case if self.cases < len(self) else None
+
+    @property
+    def events(self) -> int:
+        """The number of cases whose first row has the outcome."""
+        return int(self.event[self.first].sum())
+
+    @property
+    def rarer(self) -> int:
+        """The number of cases in the smaller class, which sets what can be learnt."""
+        return min(self.events, self.cases - self.events)
+
+    @property
+    def refusal(self) -> str:
+        """Why nothing may be validated, trained or reported, if so."""
+        if not are_stray(contradictory := self.left_out.get(CONTRADICTORY, 0), len(self)):
+            return (
+                f"The answers contradict each other in {contradictory:,} rows, and leaving so many "
+                "out would bias every figure. A column may hold something else, such as the latest "
+                "age for the age at assessment: correct it or leave it out."
+            )
+        if are_stray(unreadable := self.left_out.get(UNREADABLE, 0), len(self)):
+            return ""
+        levels = ", ".join(level.name for level in self.condition.outcome.field.choices)
+        return (
+            f"The outcome could not be read in {unreadable:,} rows, and leaving so many out would "
+            f"bias every figure. Write each as one of {levels}, or leave it blank if it is unknown."
+        )
+
+    def count_patients(self, rows: np.ndarray) -> int:
+        """How many patients these rows are, or how many cases if those are fewer."""
+        return min(len(pd.unique(codes[rows])) for codes in (self.patient, self.case))
+
+    def without(self, reasons: np.ndarray) -> "Cohort":
+        """The rows whose reason is "". The others are counted as left out."""
+        gone = {str(why): reasons == why for why in pd.unique(reasons[reasons != ""])}
+        return replace(
+            self.take(reasons == ""),
+            left_out=self.left_out | {why: int(rows.sum()) for why, rows in gone.items()},
+            patients_left_out=self.patients_left_out
+            | {why: self.count_patients(rows) for why, rows in gone.items()},
+        )
+
+    def take(self, rows: np.ndarray) -> "Cohort":
+        """Some of the rows, by position or mask."""
+        return replace(
+            self,
+            values=self.values.iloc[rows],
+            event=self.event[rows],
+            level=self.level[rows],
+            patient=self.patient[rows],
+            case=self.case[rows],
+            group=self.group[rows],
+        )
+
+    def to_data(self) -> Data:
+        """Plain data, to pass to another process."""
+        values = {name: column.to_numpy() for name, column in self.values.items()}
+        return vars(self) | {"condition": self.condition.name, "values": values}
+
+    @classmethod
+    def from_data(cls, data: Data) -> "Cohort":
+        """The inverse of `to_data`, but for the index."""
+        condition, values = get_condition(data["condition"]), pd.DataFrame(data["values"])
+        return replace(cls(**data), condition=condition, values=values)
+
+
+def select_cohort(
+    condition: Condition, table: Table, match: Mapping[str, str], rows: Rows | None
+) -> Cohort:
+    """Keep the usable rows whose outcome is known. Without `rows`, no predictor is read."""
+    outcome = condition.outcome.field
+    if outcome.name not in match:
+        raise InputError(f"No column is named {outcome.name}, which holds the outcome.")
+    outcomes = read_outcomes(condition, table, match)
+    reasons = outcomes["left_out"].to_numpy(dtype=object, copy=True)
+    if rows:
+        criteria = {criterion.reason for criterion in condition.eligibility}
+        ineligible = rows.problems["row"][rows.problems["cause"].isin(criteria)]
+        reasons[~rows.usable] = (
+            "not a missense variant that can be scored"
+            if by_variant(condition)
+            else "a value unreadable, impossible, or required but blank"
+        )
+        contradictions = {rule.reason for rule in condition.contradictions}
+        contradictory = rows.problems["row"][rows.problems["cause"].isin(contradictions)]
+        reasons[contradictory.to_numpy()] = CONTRADICTORY
+        reasons[ineligible.to_numpy()] = "outside the group that the model is for"
+    reasons[list(table.faults)] = "not one patient's row"
+    kept = reasons == ""
+
+    values = (rows.values if rows else table.cells[[]])[kept]
+    event = outcomes["event"].to_numpy()
+    ids, notes = read_ids(table, match.get(PATIENT_ID.name), event)
+    everyone = case_codes(ids)
+    patient = everyone[kept]
+    if rows and by_variant(condition):
+        case = values.groupby(["position", "mutant"]).ngroup().to_numpy()
+        group = linked(case, patient)
+    else:
+        predictors = (
+            values[[field.name for field in condition.fields]]
+            if rows
+            else comparable_cells(table, [match[outcome.name], match.get(PATIENT_ID.name)])[kept]
+        )
+        found = find_patients(patient, predictors, event[kept])
+        case = patient = found.patient
+        group, notes = found.group, notes + found.notes
+    left_out = dict(Counter(reasons[~kept]).most_common())
+    return Cohort(
+        condition,
+        values,
+        event[kept].astype(int),
+        outcomes["level"].to_numpy()[kept].astype(int),
+        patient,
+        case,
+        group,
+        left_out,
+        {reason: len(pd.unique(everyone[reasons == reason])) for reason in left_out},
+        is_simulated(table, match),
+        notes,
+    )
+
+
+def is_simulated(table: Table, match: Mapping[str, str]) -> bool:
+    """Whether any row came from an example file."""
+    header = match.get(PATIENT_ID.name)
+    return bool(header and table.cells[header].str.match(rf"\s*{SIMULATED_ID}", case=False).any())
+
+
+def id_text(table: Table, header: str | None) -> pd.Series:
+    """Each row's text in this column in lower case, or "" if it has none."""
+    ids = pd.Series("", index=table.cells.index, dtype="str")
+    if header is not None:
+        ids[:] = parse_column(table, header, PATIENT_ID)[0]
+    return ids.str.lower()
+
+
+def read_ids(table: Table, header: str | None, outcome: np.ndarray) -> tuple[pd.Series, list[str]]:
+    """Each row's ID, or "" if it has none that names a patient, and any note on that."""
+    return patient_ids(id_text(table, header), header or "", outcome)
+
+
+def comparable_cells(table: Table, apart_from: list[str | None]) -> pd.DataFrame:
+    """The cells in which a copied row would match its original: not a row number, for one."""
+    cells = table.cells[[header for header in table.cells if header not in apart_from]]
+    numbers = [name for name, text in cells.items() if text.is_unique and _is_label(text)]
+    return cells.drop(columns=numbers)
+
+
+def _is_label(text: pd.Series) -> bool:
+    """A measurement that differs in every row shows that none is a copy. A label does not."""
+    return not text.str.fullmatch(r"\s*-?\d*[.,]\d+\s*%?").any()

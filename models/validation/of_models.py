@@ -1,0 +1,154 @@
+"""Testing fixed models on a cohort: ours, a local one, or any column of risks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from prognostica.data.tables import Table
+from prognostica.models.core.saved.model_file import load_model, read_origin
+from prognostica.models.metrics.summary import Summary, summarise
+from prognostica.models.training.wording import basis
+from prognostica.models.validation.assessment import Assessment
+from prognostica.models.validation.cohort import Cohort, by_variant
+from prognostica.models.validation.provenance import (
+    FITTED_SCORE,
+    Reservation,
+    Tested,
+    about_local_model,
+    tested_column,
+)
+from prognostica.models.validation.risk_column import read_risks
+from prognostica.models.variants import updating as variants
+from prognostica.models.variants.held_out import held_out_risk
+
+_SUBGROUP_RESAMPLES = 500
+_NEW = "The built-in model never saw these variants, so they are a true test of it."
+_TRAINING = "The built-in model was trained on these variants. Its risks here are held-out ones."
+# No other model ranks this many variants so nearly as the built-in model's fitted scores do.
+_ENOUGH_TO_RECOGNISE, _SAME_RANKING = 10, 0.98
+
+
+@dataclass(frozen=True)
+class Part:
+    """Rows that are reported together, with their figures, cautions and conclusions."""
+
+    title: str
+    explanation: str
+    cohort: Cohort
+    assessment: Assessment
+
+    def by_subgroup(self, groups: pd.Series) -> dict[str, Summary]:
+        """The first model's metrics in each subgroup that has any rows."""
+        assessment, summaries = self.assessment, {}
+        for name in groups.cat.categories:
+            if (rows := (groups == name).to_numpy()).any():
+                members = self.cohort.take(rows)
+                summaries[name] = summarise(
+                    members.event,
+                    assessment.risks[assessment.first][rows],
+                    assessment.threshold,
+                    _SUBGROUP_RESAMPLES,
+                    groups=members.repeated,
+                )
+        return summaries
+
+
+@dataclass(frozen=True)
+class Validation:
+    """All that the page and the report say. With a `refusal`, there are no parts to show."""
+
+    cohort: Cohort
+    """Less the rows that are in no part."""
+    parts: list[Part]
+    threshold: float
+    refusal: str = ""
+
+
+def built_in_risk(cohort: Cohort) -> np.ndarray:
+    """The built-in model's risks. An F8 variant that it trained on gets its held-out score."""
+    if not len(cohort):
+        return np.empty(0)
+    if by_variant(cohort.condition):
+        return held_out_risk(cohort.values)
+    return cohort.condition.load_model().predict(cohort.values)["risk"].to_numpy()
+
+
+def built_in(cohort: Cohort) -> Tested:
+    """The built-in model, to be tested."""
+    return Tested(built_in_risk(cohort), variants.in_training(cohort.values))
+
+
+def local_model(cohort: Cohort, content: bytes) -> Tested:
+    """The model in a file. It inherits the built-in model's fitted scores, which are dropped."""
+    origin, trained = read_origin(content), variants.in_training(cohort.values)
+    risk = np.full(len(cohort), np.nan)
+    if not trained.all():
+        model = load_model(content, cohort.condition)
+        risk[~trained] = model.predict(cohort.values[~trained])["risk"]
+    if origin.unchanged:
+        return Tested(risk, trained)
+    if origin.is_from(cohort):
+        own = Reservation("The local model was fitted to these rows, which flatter it.", True)
+        return Tested(risk, trained, (own,))
+    same_size = origin.could_be_from(cohort)
+    return Tested(risk, trained, about_local_model(simulated=origin.simulated, same_size=same_size))
+
+
+def column(cohort: Cohort, table: Table, header: str) -> Tested:
+    """A column of the cohort's table. Our fitted scores are recognised under any header."""
+    found = tested_column(table, header, read_risks(table, header)[0], cohort.cases)
+    found = found.take(cohort.values.index.to_numpy())
+    trained = variants.in_training(cohort.values)
+    given = trained & ~np.isnan(found.risk)
+    if given.sum() >= _ENOUGH_TO_RECOGNISE and np.ptp(found.risk[given]):
+        fitted = cohort.condition.load_model().predict(cohort.values[given])["risk"]
+        pair = pd.DataFrame({"fitted": fitted, "given": found.risk[given]})
+        if not found.trained.any() and pair.corr("spearman").to_numpy()[0, 1] > _SAME_RANKING:
+            found = replace(found, risk=np.where(trained, np.nan, found.risk))
+    return replace(found, trained=trained | found.trained)
+
+
+def validate(cohort: Cohort, models: Mapping[str, Tested], threshold: float) -> Validation:
+    """Models are compared on the same rows. Variants that ours trained on are kept apart."""
+    if cohort.refusal:
+        return Validation(cohort, [], threshold, cohort.refusal)
+    trained = np.any([model.trained for model in models.values()], axis=0)
+    held_out = {name: one for name, one in models.items() if not np.isnan(one.risk[trained]).all()}
+    absent = "".join(
+        f" {name} has none, so is left out." for name in models if name not in held_out
+    )
+    divisions = [
+        ("New variants", _NEW, ~trained, models)
+        if trained.any()
+        else ("All rows", "", ~trained, models),
+        ("Training variants", _TRAINING + absent, trained, held_out),
+    ]
+    parts, used = [], np.zeros(len(cohort), dtype=bool)
+    for title, explanation, among, compared in divisions:
+        rows = among & ~np.isnan(np.sum([one.risk for one in compared.values()], axis=0))
+        if compared and rows.any():
+            members = cohort.take(rows)
+            tested = {name: one.take(rows) for name, one in compared.items()}
+            parts.append(Part(title, explanation, members, _assess(members, tested, threshold)))
+            used |= rows
+    reasons = np.where(trained, FITTED_SCORE, "a chosen column of risks blank or unreadable")
+    cohort = cohort.without(np.where(used, "", reasons))
+    if parts:
+        return Validation(cohort, parts, threshold)
+    refusal = "No row has both a risk and a known outcome, so there is nothing to test."
+    if trained.any():
+        refusal += " Only the built-in model can be tested on the variants that it was trained on."
+    return Validation(cohort, [], threshold, refusal)
+
+
+def _assess(cohort: Cohort, models: Mapping[str, Tested], threshold: float) -> Assessment:
+    return Assessment.of(
+        cohort.event,
+        models,
+        basis(cohort),
+        threshold,
+        groups=cohort.repeated,
+        unit="rows" if cohort.repeated is not None else cohort.noun,
+        simulated=cohort.simulated,
+    )

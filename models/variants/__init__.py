@@ -1,0 +1,1 @@
+"""A gene, the names of its variants, and the model of their severity."""

@@ -1,0 +1,184 @@
+"""Settling what a text means: which numbering it uses, and whether its names agree."""
+
+import re
+from contextlib import suppress
+
+from prognostica.models.core.condition import Numbering
+from prognostica.models.variants.names import dna
+from prognostica.models.variants.names.agreement import agree, check_description, is_near, several
+from prognostica.models.variants.names.protein import CODES, ProteinName
+from prognostica.models.variants.names.scanning import EXAMPLE, Mentions, scan
+from prognostica.models.variants.names.variant import Choice, Effect, Reading, Unreadable, Variant
+
+_TITLES = {"hgvs": "HGVS", "legacy": "legacy"}
+_CARRIER = "The text says heterozygous. The result is for a male with this variant, not a carrier"
+_PLAIN = re.compile(
+    r"(?:nm_000132\.[34](?:\(f8\))?:)?c\.([1-9][0-9]{0,3})([acgt])>([acgt])"
+    r"|(p\.)?\(?([a-z]{3}|[a-z])([0-9]{1,4})([a-z]{3}|[a-z*])\)?"
+)
+
+
+def read_variant(text: str, numbering: Numbering = None) -> Reading:
+    """The one variant that a text names. `numbering` is for protein names that do not say."""
+    try:
+        return _read_plain(text, numbering) or _settle(scan(text), numbering)
+    except Unreadable as error:
+        return error.reading
+
+
+def read_columns(text: str, protein: str, numbering: Numbering = None) -> Reading:
+    """A variant with its protein name from another column, which must agree where it matters."""
+    if not protein or protein == text:
+        return read_variant(text, numbering)
+    together = read_variant(f"{text} | {protein}", numbering)
+    if together.variant:
+        return together
+    first, second = read_variant(text, numbering), read_variant(protein, numbering)
+    if first.variant is None or first.variant.effect is Effect.MISSENSE:
+        return together
+    offered = (read_variant(choice.text).variant for choice in second.choices)
+    named = [variant for variant in (second.variant, *offered) if variant]
+    # A slip in the protein name of a variant that gets no score does not hide its class.
+    # A missense change, or a change somewhere else, is a second variant and no slip.
+    slips = (v.effect is not Effect.MISSENSE and is_near(first.variant, v) for v in named)
+    return first if not named or any(slips) else together
+
+
+def _read_plain(text: str, numbering: Numbering) -> Reading | None:
+    """A short cut for the spellings that fill most files; it gives what the full path would."""
+    found = _PLAIN.fullmatch(text.lower()) if text.isascii() else None
+    if found is None:
+        return None
+    base, old, new, prefix, residue, number, mutant = found.groups()
+    if base:
+        return Reading(dna.substitution(int(base), old.upper(), new.upper()))
+    if residue not in CODES or mutant not in CODES:
+        return None
+    if len(mutant) == 1 and mutant != "*" and (len(residue) > 1 or residue == mutant):
+        return None
+    if not prefix and residue in "acgt" and mutant in "acgt":
+        return None
+    name = ProteinName(((CODES[residue], int(number)),), bool(prefix), CODES[mutant])
+    return _choose_numbering(name, numbering)
+
+
+def _settle(mentions: Mentions, numbering: Numbering) -> Reading:
+    if len({variant.cdna for variant in mentions.dna}) > 1:
+        raise several(*(Choice(v.cdna, v.cdna) for v in dict.fromkeys(mentions.dna)))
+    if mentions.dna:
+        reading = _confirm(mentions.dna[0], mentions.proteins)
+    elif mentions.proteins:
+        reading = _from_proteins(mentions, numbering)
+    elif mentions.described and mentions.described[0].effect is not Effect.MISSENSE:
+        reading = Reading(mentions.described[0])
+    else:
+        raise Unreadable(f"the text does not say which change it is. {EXAMPLE}")
+    if reading.variant:
+        check_description(reading.variant, mentions)
+        if mentions.heterozygous:
+            return reading._replace(remark=". ".join(filter(None, (reading.remark, _CARRIER))))
+    return reading
+
+
+def _confirm(variant: Variant, names: list[ProteinName]) -> Reading:
+    """A cDNA name settles the numbering of the protein names given with it."""
+    for name in names:
+        fits = name.fits()
+        if not any(agree(variant, other) for other in fits.values()):
+            gives = variant.hgvs if variant.change else f"a change of class {variant.effect}"
+            raise Unreadable(
+                f"the two names disagree: {variant.cdna} gives {gives}, not {name}",
+                Choice(variant.cdna, variant.cdna),
+                *_choices(fits),
+            )
+    return Reading(variant)
+
+
+def _from_proteins(mentions: Mentions, numbering: Numbering) -> Reading:
+    names = mentions.proteins
+    if len({name._replace(prefixed=False) for name in names}) > 1:
+        return _in_both_numberings(names, "legacy" in mentions.numberings)
+    name = names[0]._replace(prefixed=any(name.prefixed for name in names))
+    if len(mentions.numberings) > 1:
+        raise Unreadable(f"{name} is marked as both HGVS and legacy", *_choices(name.fits()))
+    if mentions.numberings:
+        numbering = "legacy" if "legacy" in mentions.numberings else "hgvs"
+    elif mentions.references and numbering == "legacy":
+        # An accession implies HGVS and the user said legacy: only the reference can decide.
+        name, numbering = name._replace(prefixed=False), None
+    elif mentions.references:
+        numbering = "hgvs"
+    if len(names) == len(mentions.base_like):
+        _rule_out_bases(name, mentions.base_like[0], numbering, bool(mentions.numberings))
+    return _choose_numbering(name, numbering)
+
+
+def _in_both_numberings(names: list[ProteinName], marked: bool) -> Reading:
+    """Two different names can be one variant, as in "p.Arg2169His (Arg2150His)"."""
+    fits = [name.fits() for name in names]
+    for name, found in zip(names, fits, strict=True):
+        if not found:
+            raise Unreadable(name.mismatch())
+    shared = set.intersection(*(set(found.values()) for found in fits))
+    as_hgvs = {f.get("hgvs") for name, f in zip(names, fits, strict=True) if name.prefixed}
+    if len(shared) != 1 or (len(as_hgvs - {None}) > 1 and not marked):
+        raise several(*dict.fromkeys(choice for found in fits for choice in _choices(found)))
+    return Reading(shared.pop())
+
+
+def _rule_out_bases(
+    name: ProteinName, letters: tuple[int, str, str], numbering: Numbering, marked: bool
+) -> None:
+    """Older reports write c.1648C>T as C1648T, which also spells Cys1648Thr."""
+    fits, variant = name.fits(), None
+    with suppress(Unreadable):
+        variant = dna.substitution(*letters) if letters[0] > 0 else None
+    if variant is None or marked or numbering in fits:
+        return
+    written = f"{letters[1]}{letters[0]}{letters[2]}"
+    problem = (
+        f"{written} could name bases ({variant.cdna}) or amino acids ({name}). Add c. or p."
+        if fits
+        else f"{written} fits no protein numbering. If it names bases, write {variant.cdna}"
+    )
+    as_bases = Choice(f"Bases: {variant.cdna} ({variant.hgvs})", variant.cdna)
+    raise Unreadable(problem, *_choices(fits), as_bases)
+
+
+def _choose_numbering(name: ProteinName, chosen: Numbering) -> Reading:
+    fits = name.fits()
+    if not fits:
+        return Reading(None, name.mismatch())
+    numbering = chosen or ("hgvs" if name.prefixed else None)
+    if numbering is None and len(fits) == 1:
+        if "hgvs" in fits:
+            return Reading(fits["hgvs"])
+        return Reading(fits["legacy"], remark="Read in legacy numbering, the only one that fits")
+    if numbering is None:
+        problem = f"{name} is ambiguous: it fits both numberings, {_both(fits)}. Choose a numbering"
+        return Reading(None, problem, _choices(fits))
+    if numbering not in fits:
+        ((other, variant),) = fits.items()
+        problem = (
+            f"{name.mismatch(f'{_TITLES[numbering]} numbering')}. Read as {_TITLES[other]}, "
+            f"it would be {variant.hgvs} (legacy {variant.legacy})"
+        )
+        return Reading(None, problem, _choices(fits))
+    if chosen is None and len(fits) == 2:
+        remark = f"Read as HGVS, but the name fits both numberings: {_both(fits)}"
+        return Reading(fits["hgvs"], "", _choices(fits)[1:], remark)
+    return Reading(fits[numbering])
+
+
+def _both(fits: dict[str, Variant]) -> str:
+    hgvs, legacy = fits["hgvs"], fits["legacy"]
+    return f"HGVS {hgvs.hgvs} (legacy {hgvs.legacy}) or legacy {legacy.legacy} ({legacy.hgvs})"
+
+
+def _choices(fits: dict[str, Variant]) -> tuple[Choice, ...]:
+    return tuple(
+        Choice(f"HGVS {variant.hgvs} (legacy {variant.legacy})", f"HGVS {variant.hgvs}")
+        if numbering == "hgvs"
+        else Choice(f"Legacy {variant.legacy} (HGVS {variant.hgvs})", f"legacy {variant.legacy}")
+        for numbering, variant in fits.items()
+    )

@@ -1,0 +1,198 @@
+"""Splitting a report's text into the names and words that it holds. Nothing is skipped unread."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+
+from prognostica.models.variants.names import dna, gene, protein
+from prognostica.models.variants.names.protein import ProteinName
+from prognostica.models.variants.names.variant import Effect, Unreadable, Variant
+from prognostica.models.variants.reference import TRANSCRIPT, load_reference
+
+MAX_LENGTH = 500
+EXAMPLE = "Write it as c.6506G>A or p.Arg2169His"
+
+# Text is read as it looks: dashes, arrows, and the Cyrillic and Greek twins of Latin letters.
+_TWINS = {
+    "-": "\u2010\u2011\u2012\u2013\u2014\u2212",
+    ">": "\u2192\u27f6\u203a\u02c3",
+    "*": "\u2217\u204e",
+    '"': "\u2018\u2019\u201c\u201d",
+    "": "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff",
+    **{"a": "\u0410\u0430\u0391", "c": "\u0421\u0441", "e": "\u0415\u0435\u0395"},
+    **{"h": "\u041d\u0397", "i": "\u0399", "k": "\u041a\u039a", "m": "\u041c\u039c"},
+    **{"n": "\u039d", "o": "\u043e", "p": "\u0420\u0440\u03a1", "t": "\u0422\u03a4"},
+    **{"x": "\u0425\u0445\u03a7", "y": "\u0443\u03a5"},
+}
+_LOOK_ALIKES = {ord(twin): plain for plain, twins in _TWINS.items() for twin in twins}
+_GAP = re.compile(r"""(?:[ ,;:/|()\[\]"']|\.(?= |$))*""")
+_END = r"""(?=[ ,;:/|()\[\]"']|\.?$|\. )"""
+_INTRON_NUMBER = re.compile(r"(?:c\. ?)?(?:ivs|intron) ?([0-9]{1,3}) ?([+-]) ?(?=[0-9])")
+
+_INTRON = r"(?:intron|ivs|int)[ -]?"
+_INVERSION = (
+    rf"(?:{_INTRON}(22|1)h?(?:-related)?[ -]?inv(?:ersion)?"
+    rf"|inv(?:ersion)?[ -]?(?:of |in )?(?:{_INTRON})?(22|1)|i(22|1)i)"
+    r"(?:[ ,(-]{1,2}(?:(?:type )?(?:[123]|i{1,3})|distal|proximal|positive))*"
+)
+_EXONS = r"ex(?:ons?)? ?[0-9]{1,2}(?: ?(?:-|_|to|and) ?(?:ex(?:on)? ?)?[0-9]{1,2})?"
+_EXTENT = rf"(?:{_EXONS}|(?:large|gross|(?:whole|entire|partial)[ -]gene|multi-?exon))"
+_GAIN_OR_LOSS = r"(?:del(?:etion)?|dup(?:lication)?)"
+_LARGE = rf"{_EXTENT} ?{_GAIN_OR_LOSS}(?: of {_EXONS})?|{_GAIN_OR_LOSS} ?(?:of )?{_EXTENT}"
+_CLASS_WORDS = {
+    "missense": Effect.MISSENSE,
+    "nonsense": Effect.NONSENSE,
+    "frameshift": Effect.FRAMESHIFT,
+    "splice site": Effect.SPLICE,
+    "splice": Effect.SPLICE,
+    "splicing": Effect.SPLICE,
+    "synonymous": Effect.SYNONYMOUS,
+    "silent": Effect.SYNONYMOUS,
+}
+_ASIDES = (
+    r"fviii|factor viii|gene|variant|mutation|numbering|protein|cdna|(?:likely )?pathogenic"
+    r"|hemi(?:zygous|zygote)?|hom(?:ozygous|ozygote)?|(?<=;\[)0(?=\])|[pr]\. ?\(?\?"
+)
+
+
+@dataclass
+class Mentions:
+    """All that a text says."""
+
+    dna: list[Variant] = field(default_factory=list)
+    proteins: list[ProteinName] = field(default_factory=list)
+    described: list[Variant] = field(default_factory=list)
+    """Variants given in words, with no position."""
+    numberings: set[str] = field(default_factory=set)
+    exons: set[int] = field(default_factory=set)
+    large_edits: set[str] = field(default_factory=set)
+    """Of the large changes given in words: "del" or "dup"."""
+    large_extents: set[frozenset[int]] = field(default_factory=set)
+    """The exons of each that names any."""
+    no_product: str = ""
+    """A statement such as "p.0", that no protein is made."""
+    heterozygous: bool = False
+    references: set[str] = field(default_factory=set)
+    base_like: list[tuple[int, str, str]] = field(default_factory=list)
+    """Names such as C1648T, whose letters could be bases: the number, the old and the new."""
+
+
+_Record = Callable[[Mentions, re.Match[str]], object]
+
+
+def scan(text: str) -> Mentions:
+    """Every part of the text, or an error that quotes the first that is not understood."""
+    text = _INTRON_NUMBER.sub(dna.intron_number_to_cdna, _fold(text))
+    mentions, at = Mentions(), 0
+    while (at := _after_gap(text, at)) < len(text):
+        for pattern, record in _rules():
+            if found := pattern.match(text, at):
+                record(mentions, found)
+                at = found.end()
+                break
+        else:
+            raise Unreadable(_not_understood(text[at:]))
+    return mentions
+
+
+def _after_gap(text: str, at: int) -> int:
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at
+
+
+def _fold(text: str) -> str:
+    if len(text) > MAX_LENGTH:
+        raise Unreadable(f"the text is longer than the limit of {MAX_LENGTH} characters")
+    if not text.isascii():
+        for character in text:
+            # A footnote's raised digit must not join the number beside it.
+            if unicodedata.category(character) == "No":
+                raise Unreadable(_strange(character))
+        text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+    text = " ".join(text.split())
+    if not (text.isascii() and text.isprintable()):
+        raise Unreadable(_strange(next(c for c in text if not " " <= c <= "~")))
+    return text.lower().replace("&gt;", ">").replace("->", ">")
+
+
+def _strange(character: str) -> str:
+    name = unicodedata.name(character, "a control character").lower()
+    return f"the text holds U+{ord(character):04X} ({name}), which no variant name has. Retype it"
+
+
+def _not_understood(rest: str) -> str:
+    if re.match(r"n[cg]_|chr|x:|g\.|rs[0-9]", rest):
+        return f"genomic positions and rs numbers are not converted. {EXAMPLE}"
+    if other := re.match(r"(?:[nx][mpr]_|ens[tp]|lrg_)[0-9a-z.]{1,16}", rest):
+        return f"{other[0].upper()} is not known as the F8 reference ({TRANSCRIPT})"
+    quoted = rest if len(rest) <= 40 else f"{rest[:37]}..."
+    return f'"{quoted}" is not understood as an F8 variant. {EXAMPLE}'
+
+
+def _record_protein(mentions: Mentions, found: re.Match[str]) -> None:
+    name = protein.read_protein(found)
+    mentions.proteins.append(name)
+    if found["mutant"] and not name.prefixed and {found["residue"], found["mutant"]} < set("acgt"):
+        mentions.base_like.append((name.residues[0][1], name.residues[0][0], name.mutant))
+
+
+def _record_inversion(mentions: Mentions, found: re.Match[str]) -> None:
+    effect = Effect.INVERSION_22 if "22" in found.groups() else Effect.INVERSION_1
+    mentions.described.append(Variant(effect))
+
+
+def _record_large(mentions: Mentions, found: re.Match[str]) -> None:
+    mentions.described.append(Variant(Effect.LARGE))
+    mentions.large_edits.add("del" if "del" in found[0] else "dup")
+    for extent in re.findall(_EXONS, found[0]):
+        numbers = [_exon(number) for number in re.findall("[0-9]+", extent)]
+        if numbers != sorted(numbers):
+            raise Unreadable(f"the range in {extent} runs backwards")
+        exons = numbers if "and" in extent else range(numbers[0], numbers[-1] + 1)
+        mentions.large_extents.add(frozenset(exons))
+
+
+def _exon(number: str) -> int:
+    count = len(load_reference().exon_ends)
+    if not 1 <= int(number) <= count:
+        raise Unreadable(f"F8 has no exon {int(number)}: its exons are 1 to {count}")
+    return int(number)
+
+
+def _refuse_gene(_: Mentions, found: re.Match[str]) -> None:
+    raise Unreadable(gene.other_gene(found[0].upper()))
+
+
+def _record_annovar(mentions: Mentions, found: re.Match[str]) -> None:
+    mentions.dna.append(dna.substitution(int(found[2]), found[1].upper(), found[3].upper()))
+
+
+@cache
+def _rules() -> list[tuple[re.Pattern[str], _Record]]:
+    rules: dict[str, _Record] = {
+        # First, or the gene's name in "F8 c. 6506G>A" would begin Phe8Cys.
+        "f8c?": lambda seen, _: None,
+        gene.OTHER_GENES: _refuse_gene,
+        dna.PATTERN: lambda seen, found: seen.dna.append(dna.read_dna(found)),
+        _INVERSION: _record_inversion,
+        protein.PATTERN: _record_protein,
+        gene.REFERENCES: lambda seen, found: seen.references.add(found[0]),
+        dna.ANNOVAR_PATTERN: _record_annovar,
+        _LARGE: _record_large,
+        r"p\. ?\(?=": lambda seen, _: seen.described.append(Variant(Effect.SYNONYMOUS)),
+        "|".join(_CLASS_WORDS): lambda seen, found: seen.described.append(
+            Variant(_CLASS_WORDS[found[0]])
+        ),
+        r"legacy|mature": lambda seen, _: seen.numberings.add("legacy"),
+        r"hgvs": lambda seen, _: seen.numberings.add("hgvs"),
+        r"(?:in )?ex(?:on)? ?([0-9]{1,2})": lambda seen, found: seen.exons.add(_exon(found[1])),
+        r"r\. ?\(?spl\??": lambda seen, _: seen.described.append(Variant(Effect.SPLICE)),
+        r"([pr])\. ?\(?0\??": lambda seen, found: setattr(seen, "no_product", f"{found[1]}.0"),
+        r"het(?:erozygous|erozygote)?|(?<=;\[)=(?=\])": lambda seen, _: setattr(
+            seen, "heterozygous", True
+        ),
+        _ASIDES: lambda seen, _: None,
+    }
+    return [(re.compile(f"(?:{pattern}){_END}"), record) for pattern, record in rules.items()]

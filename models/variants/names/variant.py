@@ -1,0 +1,130 @@
+"""What reading a variant's name yields."""
+
+from enum import StrEnum
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from prognostica.models.variants.reference import hgvs_name, legacy_name, load_reference
+
+EDGE_BASES = 3
+"""The bases at each end of an exon that belong to its splice site."""
+_hgvs_residue = cache(hgvs_name)
+_legacy_residue = cache(legacy_name)
+
+
+class Effect(StrEnum):
+    """The class of a variant. Only MISSENSE is ever scored."""
+
+    MISSENSE = "missense"
+    NONSENSE = "nonsense"
+    FRAMESHIFT = "frameshift"
+    SPLICE = "splice site"
+    DEEP_INTRONIC = "deep intronic (possible splice)"
+    SYNONYMOUS = "synonymous"
+    START_CODON = "start codon"
+    STOP_LOSS = "stop loss"
+    IN_FRAME = "in-frame deletion or insertion"
+    UPSTREAM = "promoter or 5' untranslated"
+    DOWNSTREAM = "3' untranslated"
+    LARGE = "large structural"
+    INVERSION_22 = "intron 22 inversion"
+    INVERSION_1 = "intron 1 inversion"
+
+    @property
+    def noun(self) -> str:
+        """The class as a noun phrase, with no article."""
+        is_noun = self.endswith(("inversion", "insertion"))
+        return self.value if is_noun else f"{self.value} variant"
+
+
+class Variant(NamedTuple):
+    """One change to F8. What its name does not tell is 0 or ""."""
+
+    effect: Effect
+    position: int = 0
+    """The first residue that changes, in HGVS numbering."""
+    change: str = ""
+    """The end of the protein name, such as "His", "del" or "PhefsTer5"."""
+    mutant: str = ""
+    """The new residue of a missense variant, in one letter."""
+    last: int = 0
+    """The last residue, where the name spans several."""
+    cdna: str = ""
+    bases: tuple[int, int] | None = None
+    """The first and last coding base that change."""
+    intron: int = 0
+    offset: int = 0
+    """How many bases into the intron the change begins."""
+
+    @property
+    def hgvs(self) -> str:
+        """The protein name where there is one, else the cDNA name."""
+        if not self.change:
+            return self.cdna
+        end = f"_{_hgvs_residue(self.last)[2:]}" if self.last else ""
+        return f"{_hgvs_residue(self.position)}{end}{self.change}"
+
+    @property
+    def legacy(self) -> str:
+        """The protein name in the numbering of the mature protein."""
+        if not self.change:
+            return ""
+        end = f"_{_legacy_residue(self.last)}" if self.last else ""
+        return f"{_legacy_residue(self.position)}{end}{self.change}"
+
+    @property
+    def span(self) -> range:
+        """The coding bases that change or, given only a protein name, that may."""
+        if self.bases:
+            return range(self.bases[0], self.bases[1] + 1)
+        if not self.position:
+            return range(0)
+        return range(3 * self.position - 2, 3 * (self.last or self.position) + 1)
+
+    @property
+    def exons(self) -> tuple[int, ...]:
+        """The exons in which the change lies."""
+        return _exons(self.span)
+
+    @property
+    def at_exon_edge(self) -> bool:
+        """Whether a coding change touches bases that the splicing machinery reads."""
+        return not _edge_bases().isdisjoint(self.span)
+
+
+class Choice(NamedTuple):
+    """A reading to offer, with text that can be read in that way alone."""
+
+    label: str
+    text: str
+
+
+class Reading(NamedTuple):
+    """A variant, or the reason that there is none."""
+
+    variant: Variant | None
+    problem: str = ""
+    choices: tuple[Choice, ...] = ()
+    """What may have been meant: without a variant, instead of the text; with one, besides it."""
+    remark: str = ""
+    """What a reader should know about how the name was understood."""
+
+
+class Unreadable(Exception):
+    """Raised with a clause that says why a name cannot be read."""
+
+    def __init__(self, problem: str, *choices: Choice) -> None:
+        super().__init__(problem)
+        self.reading = Reading(None, problem, choices)
+
+
+@lru_cache(maxsize=10_000)
+def _exons(span: range) -> tuple[int, ...]:
+    exon = load_reference().exon
+    return tuple(range(exon(span[0]), exon(span[-1]) + 1)) if span else ()
+
+
+@cache
+def _edge_bases() -> frozenset[int]:
+    ends = load_reference().exon_ends[:-1]
+    return frozenset(end + step for end in ends for step in range(1 - EDGE_BASES, EDGE_BASES + 1))

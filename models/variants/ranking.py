@@ -1,0 +1,66 @@
+"""Where the model is known not to rank variants, so that no model's risk is given there.
+
+A saved table still holds every cell. Rows are barred by `withheld`, and views draw `offered`.
+"""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from prognostica.data.store import read_frame
+from prognostica.models.variants.reference import domain_of
+from prognostica.models.variants.score_table import ScoreTable
+from prognostica.models.variants.severity.regions import DOMAIN_NAME
+
+UNRANKED_DOMAINS = ("Signal", "B")
+"""Held out, their variants are ranked no better than by chance."""
+RANKED = ~np.isin(DOMAIN_NAME, UNRANKED_DOMAINS)
+"""By position - 1, whether a missense change gets a risk."""
+
+
+def withheld(position: int) -> str:
+    """Why a missense change here gets no risk, as a clause, or "" if it gets one."""
+    if RANKED[position - 1]:
+        return ""
+    return f"the model cannot rank missense changes in the {domain_of(position).label}"
+
+
+def known_instead(position: int) -> list[str]:
+    """What has been reported in the domain of a position whose risk is withheld."""
+    domain, (counts, total) = domain_of(position), _reported()
+    listed, graded, severe = counts[domain.name]
+    share = (domain.last - domain.first + 1) / len(RANKED)
+    return [
+        f"The {domain.label} is cut away before factor VIII acts. It is {share:.0%} of the "
+        f"protein, and holds {listed} of the {total:,} missense changes with a severity in CHAMP "
+        "(2020) and Lopes et al. (2021)",
+        f"Of the {graded} there that are reported as either severe or not, {severe} are severe. "
+        "A report does not show that the change caused the disease",
+    ]
+
+
+def offered(table: ScoreTable) -> ScoreTable:
+    """The table as it may be shown: blank wherever the risk is withheld."""
+
+    def blanked(array: np.ndarray) -> np.ndarray:
+        return np.where(RANKED[:, None], array, np.nan)
+
+    return replace(
+        table,
+        risk=blanked(table.risk),
+        low=blanked(table.low),
+        high=blanked(table.high),
+        p_mild=blanked(table.p_mild),
+        contributions={name: blanked(effect) for name, effect in table.contributions.items()},
+    )
+
+
+@cache
+def _reported() -> tuple[dict[str, tuple[int, int, int]], int]:
+    """By domain, the changes listed, those severe or not, and the severe; then all listed."""
+    variants = read_frame("fviii-validation", "variants.parquet")
+    counts = {
+        str(name): (len(severe), int(severe.count()), int(severe.sum()))
+        for name, severe in variants.groupby("domain")["severe"]
+    }
+    return counts, len(variants)

@@ -1,0 +1,24 @@
+"""Build step: each position's codon, the genetic code and the exon limits in cDNA numbering."""
+
+from pathlib import Path
+
+from biotite.sequence import CodonTable
+from biotite.sequence.io import genbank
+from prognostica.data.sources import source_path
+from prognostica.data.store import write_json
+
+
+def build(out: Path) -> None:
+    """Write `reference.json`."""
+    record = genbank.GenBankFile.read(source_path("NM_000132.4.gb"))
+    (coding,) = genbank.get_annotation(record, include_only=["CDS"])
+    start, end = coding.get_location_range()
+    bases = str(genbank.get_sequence(record))[start - 1 : end]
+    exons = genbank.get_annotation(record, include_only=["exon"])
+    reference = {
+        "codons": " ".join(bases[at : at + 3] for at in range(0, len(bases), 3)),
+        "genetic_code": dict(sorted(CodonTable.load("Standard").codon_dict().items())),
+        "exon_ends": sorted(exon.get_location_range()[1] - start + 1 for exon in exons),
+        "leader_length": start - 1,
+    }
+    write_json(out / "reference.json", reference)

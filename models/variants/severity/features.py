@@ -1,0 +1,170 @@
+"""What the model knows about every substitution. No feature depends on a severity."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from prognostica.data.store import read_arrays, read_frame
+from prognostica.models.conditions.f8.paper_data import read_predictions
+from prognostica.models.variants.reference import AMINO_ACIDS, LENGTH, load_reference
+from prognostica.models.variants.residues import load_residues
+from prognostica.models.variants.severity.regions import SHED
+
+_OUTLIER = 4
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One input, which belongs to one family and feeds one factor of the kernel."""
+
+    name: str
+    family: str
+    factor: str
+    weight: float
+    values: np.ndarray
+    """Broadcasts to (positions, amino acids)."""
+
+
+def load_features(consurf: np.ndarray | None = None) -> list[Feature]:
+    """Every feature. All come from built files, except the ConSurf rates of `read_consurf`."""
+    native = reference_residues()
+    scales = read_arrays("fviii-surroundings", "amino_acids.npz")
+    esm = {key: array.astype(float) for key, array in read_arrays("fviii-esm", "esm2.npz").items()}
+    around = read_arrays("fviii-surroundings", "closeness.npz")["neighbour"].astype(float)
+    # A residue with no neighbour at all stands in for its own surroundings.
+    np.fill_diagonal(around, 1e-3)
+    around /= around.sum(axis=1, keepdims=True)
+    reachable, edge = _single_base_changes()
+    rows = [
+        *_conservation(esm, around, consurf),
+        *_burial(scales, native, around),
+        *_change(scales, native, np.exp(esm["masked"])),
+    ]
+    typical = reachable & ~SHED[:, None]
+    features = [
+        Feature(name, family, factor, weight, _standardised(values, typical))
+        for name, family, factor, weight, values in rows
+    ]
+    unfolded = read_frame("fviii-surroundings", "residues.parquet")["confidence"].to_numpy() < 50
+    return [
+        *features,
+        Feature("last base of an exon", "exon_edge", "exon_edge", 1, edge),
+        Feature("unfolded", "structure", "unfolded", 1, unfolded[:, None].astype(float)),
+    ]
+
+
+def read_consurf() -> np.ndarray:
+    """Each position's rank by ConSurf's rate of evolution, from the paper's files, or NaN."""
+    rates = read_predictions().groupby("position")["consurfDB"].first()
+    return rates.rank().reindex(range(1, LENGTH + 1)).to_numpy()
+
+
+def reference_residues() -> np.ndarray:
+    """Each position's own amino acid, as an index into AMINO_ACIDS."""
+    return np.array([AMINO_ACIDS.index(code) for code in load_reference().protein])
+
+
+def log_odds(log_probabilities: np.ndarray) -> np.ndarray:
+    """ESM-2's log-odds of each amino acid against the reference residue."""
+    return log_probabilities - log_probabilities[np.arange(LENGTH), reference_residues(), None]
+
+
+def _conservation(
+    esm: dict[str, np.ndarray], around: np.ndarray, consurf: np.ndarray | None
+) -> Iterator[tuple[Any, ...]]:
+    entropy = {}
+    for mode in ("masked", "unmasked"):
+        entropy[mode] = -(np.exp(esm[mode]) * esm[mode]).sum(axis=1, keepdims=True)
+        yield f"{mode} log-odds", "language_model", "conservation", 1.3, log_odds(esm[mode])
+        yield f"{mode} log-probability", "language_model", "conservation", 1.3, esm[mode]
+        yield f"{mode} entropy", "language_model", "conservation", 1.3, entropy[mode]
+    yield "entropy nearby", "language_model", "conservation", 1, around @ entropy["masked"]
+    yield "masked log-odds", "language_model", "tolerance", 1, log_odds(esm["masked"])
+    yield "unmasked log-probability", "language_model", "tolerance", 1, esm["unmasked"]
+    if consurf is not None:
+        # ConSurf covers the crystal structure alone. Elsewhere, ESM-2's entropy predicts it.
+        known = ~np.isnan(consurf)
+        line = np.polyfit(entropy["masked"][known, 0], consurf[known], 1)
+        rates = np.where(known[:, None], consurf[:, None], np.polyval(line, entropy["masked"]))
+        yield "ConSurf rate", "alignment", "conservation", 2.5, rates
+
+
+def _burial(
+    scales: dict[str, np.ndarray], native: np.ndarray, around: np.ndarray
+) -> Iterator[tuple[Any, ...]]:
+    model, crystal = read_frame("fviii-surroundings", "residues.parquet"), load_residues()
+    exposure = model["exposure"].fillna(0.8)
+    buried = {
+        "exposure": np.sqrt(exposure),
+        "crystal exposure": np.sqrt(crystal["exposure"].reset_index(drop=True).fillna(exposure)),
+        "side-chain area": np.sqrt(model["side_chain_area"]),
+        **model[["depth", "within_8", "within_14", "confidence"]],
+    }
+    held = {
+        "positive phi": model["phi"] > 0,
+        "domain contacts": np.log1p(model["domain_contacts"]),
+        **model[["side_chain_bonds", "backbone_bonds", "disulphide", "to_other_domain"]],
+    }
+    nearby = {
+        f"{name} nearby": around @ scales[name][native]
+        for name in ("hydrophobicity", "charge", "volume")
+    }
+    central = crystal[["degree", "betweenness", "closeness", "constraint"]]
+    groups: list[tuple[str, float, Any]] = [
+        ("structure", 1.2, buried),
+        ("structure", 0.8, held),
+        ("structure", 1, nearby),
+        ("network", 0.5, central),
+    ]
+    for family, weight, columns in groups:
+        for name, values in columns.items():
+            yield name, family, "burial", weight, pd.Series(values).to_numpy(float)[:, None]
+
+
+def _change(
+    scales: dict[str, np.ndarray], native: np.ndarray, profile: np.ndarray
+) -> Iterator[tuple[Any, ...]]:
+    def step(name: str) -> np.ndarray:
+        return scales[name] - scales[name][native, None]
+
+    proline = np.array([code == "P" for code in AMINO_ACIDS], dtype=float)
+    change = {
+        "BLOSUM62": scales["blosum"][native],
+        "amino-acid distance": scales["distance"][native],
+        "from glycine": native[:, None] == AMINO_ACIDS.index("G"),
+        "to proline": proline,
+        "to a charge": np.abs(scales["charge"]),
+        "strand propensity": scales["strand"],
+        **{f"{name} gained": step(name) for name in ("volume", "hydrophobicity", "helix")},
+    }
+    for name in ("volume", "hydrophobicity", "charge"):
+        change[f"{name} changed"] = np.abs(step(name))
+        unusual = np.abs(scales[name] - profile @ scales[name][:, None])
+        yield f"unusual {name}", "language_model", "change", 0.8, unusual
+    for name, values in change.items():
+        yield name, "chemistry", "change", 0.8, values
+    for name, weight in {"hydrophobicity": 1, "volume": 1, "charge": 0.5, "strand": 0.4}.items():
+        yield f"new {name}", "chemistry", "new_residue", weight, scales[name]
+    yield "to a charge", "chemistry", "new_residue", 0.6, np.abs(scales["charge"])
+    yield "to proline", "chemistry", "new_residue", 0.5, proline
+
+
+def _single_base_changes() -> tuple[np.ndarray, np.ndarray]:
+    """Which substitutions one base can make, and the share of those bases that end an exon."""
+    reference = load_reference()
+    routes, at_edge = np.zeros((2, LENGTH, len(AMINO_ACIDS)))
+    for row in range(LENGTH):
+        for base, _, new in reference.single_base_changes(row + 1):
+            if new in AMINO_ACIDS and new != reference.protein[row]:
+                routes[row, AMINO_ACIDS.index(new)] += 1
+                at_edge[row, AMINO_ACIDS.index(new)] += base in reference.exon_ends
+    return routes > 0, at_edge / np.maximum(routes, 1)
+
+
+def _standardised(values: np.ndarray, typical: np.ndarray) -> np.ndarray:
+    values = np.atleast_2d(values).astype(float)
+    sample = np.broadcast_to(values, typical.shape)[typical]
+    scores = (values - np.nanmean(sample)) / np.nanstd(sample)
+    return np.nan_to_num(scores).clip(-_OUTLIER, _OUTLIER)
