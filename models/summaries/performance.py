@@ -42,7 +42,7 @@ def assemble(
 ) -> Performance:
     """A condition's built simulation, with its paper's results, its model card and further panels."""
     target = f"{condition.name}-trial"
-    simulation, arrays = (
+    built, arrays = (
         store.read_json(target, SIMULATION_FILE),
         store.read_arrays(target, RISKS_FILE),
     )
@@ -56,24 +56,22 @@ def assemble(
         },
         method=(
             f"{len(outcome):,} patients were simulated from the published summaries. Each of the "
-            f"paper's algorithms was tuned, trained and calibrated, with {simulation['features']} "
-            f"predictors, on {simulation['studies']} separate simulated studies of "
-            f"{simulation['study_size']} patients, each of which scored its own part of them. The "
+            f"paper's algorithms was tuned, trained and calibrated, with {built['features']} "
+            f"predictors, on {built['studies']} separate simulated studies of "
+            f"{built['study_size']} patients, each of which scored its own part of them. The "
             "calculator is the model behind the simulation, so its figures are a ceiling for the "
             "others, not a win over them. The starting threshold is the study's average risk."
         ),
         threshold=condition.load_model().average,
-        importance={
-            condition.input(key).label: size for key, size in simulation["importance"].items()
-        },
+        importance={condition.input(key).label: size for key, size in built["importance"].items()},
         reported=reported,
         model_card={
             "Intended use": f"{condition.question} {condition.audience}",
             **card,
             **_SHARED_CARD,
         },
-        panels=(_comparison(simulation["comparison"], simulation["compared_patients"]), *panels),
-        study_size=simulation["study_size"],
+        panels=(_comparison(built["comparison"], built["compared_patients"]), *panels),
+        study_size=built["study_size"],
     )
 
 

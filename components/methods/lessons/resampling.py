@@ -74,38 +74,36 @@ def _experiment() -> None:
     prevalence = first.slider("Patients with the outcome", 2, 50, 10, format="%d%%")
     with second:
         method = choice("Oversampling", _METHODS, "resampling_method")
-    experiment = shared(run_experiment, prevalence / 100, method)
+    run = shared(run_experiment, prevalence / 100, method)
     threshold = third.slider("Threshold for the plain model", 1, 60, 50, format="%d%%") / 100
     name = f"With {_METHODS[method]}"
     st.markdown(
-        f"**{experiment.outcome.mean():.0%} of patients have the outcome.** The plain model predicts "
-        f"{experiment.plain.mean():.0%} on average, and the oversampled one "
-        f"{experiment.resampled.mean():.0%}. Move the threshold to {experiment.matching_threshold():.0%} "
+        f"**{run.outcome.mean():.0%} of patients have the outcome.** The plain model predicts "
+        f"{run.plain.mean():.0%} on average, and the oversampled one "
+        f"{run.resampled.mean():.0%}. Move the threshold to {run.matching_threshold():.0%} "
         "and the plain model flags about as many patients as the oversampled one does at 50%."
     )
-    _charts(experiment, name, threshold)
+    _charts(run, name, threshold)
     columns = {
-        f"Plain, flagging from {threshold:.0%}": _measure(
-            experiment.outcome, experiment.plain, threshold
-        ),
-        f"{name}, flagging from 50%": _measure(experiment.outcome, experiment.resampled, 0.5),
+        f"Plain, flagging from {threshold:.0%}": _measure(run.outcome, run.plain, threshold),
+        f"{name}, flagging from 50%": _measure(run.outcome, run.resampled, 0.5),
     }
     text_table(pd.DataFrame(columns).reset_index(names="Measure"), "The two models compared")
 
 
-def _charts(experiment: Experiment, name: str, threshold: float) -> None:
-    risks = {"Plain": experiment.plain, name: experiment.resampled}
+def _charts(run: Experiment, name: str, threshold: float) -> None:
+    risks = {"Plain": run.plain, name: run.resampled}
     left, right = st.columns(2, gap="large")
     with left:
-        chart = calibration_chart(experiment.outcome, risks, _EVIDENCE.label)
+        chart = calibration_chart(run.outcome, risks, _EVIDENCE.label)
         show(chart, "resampling_calibration", "Observed share against predicted risk")
     with right:
-        chart = roc_chart(experiment.outcome, risks, _EVIDENCE.label)
+        chart = roc_chart(run.outcome, risks, _EVIDENCE.label)
         points = zip(
             risks.values(), (threshold, 0.5), ("circle", "x"), palette.SERIES, strict=False
         )
         for risk, cut, symbol, colour in points:
-            metrics = threshold_metrics(experiment.outcome, risk, cut)
+            metrics = threshold_metrics(run.outcome, risk, cut)
             chart.add_trace(
                 go.Scatter(
                     x=[1 - metrics["specificity"]],
