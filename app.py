@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
+
 from prognostica.components.server.gate import Gate
 from prognostica.components.server.lifespan import lifespan
 from prognostica.components.viewer.routes import ROUTES
-from starlette.middleware import Middleware
 
 ICON = Path(__file__).parent / "components" / "icon.svg"
 

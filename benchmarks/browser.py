@@ -175,8 +175,9 @@ def _cold_start(
 
 def _save_forest(folder: Path) -> Path:
     import joblib
-    from prognostica.models.conditions import get_condition
     from sklearn.ensemble import RandomForestClassifier
+
+    from prognostica.models.conditions import get_condition
 
     rows = get_condition("joint-damage").example_rows(500, 0)
     inputs = rows[["age", "target_joint", "time_to_peak", "velocity_index"]]

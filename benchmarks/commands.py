@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from prognostica.models.conditions import NAMES
 
 from benchmarks import inputs
 from benchmarks.timing import BASELINES, PROGNOSTICA, Command, Pair, alternate, require_close, run
+from prognostica.models.conditions import NAMES
 
 
 def score(folder: Path) -> Iterator[Pair]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.values import format_values
 from prognostica.models.conditions import get_condition
 from prognostica.models.core.outcomes import table_fields

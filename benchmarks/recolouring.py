@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page
+
 from prognostica.components.viewer.routes import FOLDER
 from prognostica.data.sources import VIEWER_SCRIPT
-
 from tests.dashboard import LAPTOP, ROOT, serve, visit
 
 BASELINE = Path(__file__).with_name("baselines") / "py3dmol_page.py"

@@ -6,6 +6,7 @@ from functools import cached_property
 from html import escape
 
 import pandas as pd
+
 from prognostica.components import result
 from prognostica.components.frame import evidence_html
 from prognostica.components.summary import summary_html

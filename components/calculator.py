@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import streamlit as st
+
 from prognostica.components.account import Account
 from prognostica.components.form import current_answers, draw_form
 from prognostica.components.frame import evidence_badge, heading, plain

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+
 from prognostica.data.fields import Field, Kind
 from prognostica.data.values import parse_answers
 from prognostica.models.core.condition import Condition

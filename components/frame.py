@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 import streamlit as st
+
 from prognostica.components.tab import watch_tab
 from prognostica.data import sources
 from prognostica.data.errors import InputError

@@ -3,6 +3,7 @@
 from itertools import zip_longest
 
 import streamlit as st
+
 from prognostica.components import navigation
 from prognostica.components.frame import evidence_badge
 from prognostica.models.conditions import all_conditions

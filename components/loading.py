@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import streamlit as st
+
 from prognostica.models.core.condition import Condition, RiskModel
 
 T = TypeVar("T")

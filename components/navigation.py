@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import streamlit as st
+
 from prognostica.models.core.condition import Condition
 
 _SCRIPTS = Path(__file__).parents[1] / "pages"

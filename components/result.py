@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 import numpy as np
+
 from prognostica.components import palette
 from prognostica.models.core.condition import Explanation
 

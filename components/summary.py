@@ -9,6 +9,7 @@ from html import escape
 from urllib.parse import quote
 
 import streamlit as st
+
 from prognostica.components.form import typed_answers
 from prognostica.components.frame import DISCLAIMER, STYLES, evidence_html
 from prognostica.components.result import facts_html, notes_html

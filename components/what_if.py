@@ -6,6 +6,7 @@ from urllib.parse import quote
 import numpy as np
 import pandas as pd
 import streamlit as st
+
 from prognostica.components import palette
 from prognostica.components.result import interval_text, percent, scale_html
 from prognostica.data.fields import Field

@@ -5,6 +5,7 @@ import io
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+
 from prognostica.data.errors import InputError
 
 EXCEL_CELL_CHARACTERS = 32_767

@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
 from prognostica.data.errors import InputError
 
 MANIFEST = Path(__file__).with_name("sources.csv")

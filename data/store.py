@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.errors import InputError
 
 BUILT = Path(__file__).with_name("built")

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+
 from prognostica.data.columns import foreign_unit, header_score, names_units, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field

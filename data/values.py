@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.columns import columns_read, foreign_unit, header_mark, unit_spellings, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind

@@ -7,9 +7,10 @@ import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
 from prognostica.data.errors import InputError
 from prognostica.data.percentages import Places, column_number, percentage_cells
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 MAX_UNPACKED_BYTES = 600_000_000
 MAX_SHEET_CELLS = 50_000_000

@@ -1,6 +1,7 @@
 """The F8 calculator."""
 
 import streamlit as st
+
 from prognostica.components.calculator import calculator_heading, evidence_section
 from prognostica.components.variants.calculator import STYLE, variant_calculator
 from prognostica.components.variants.reports import read_ahead

@@ -4,8 +4,8 @@ import subprocess
 import pytest
 from hypothesis import settings
 from playwright.sync_api import expect
-from prognostica.data.sources import has_source, manifest, sources_folder
 
+from prognostica.data.sources import has_source, manifest, sources_folder
 from tests import dashboard
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

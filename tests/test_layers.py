@@ -2,8 +2,8 @@ import ast
 import hashlib
 
 import pytest
-from prognostica.data.sources import manifest
 
+from prognostica.data.sources import manifest
 from tests.dashboard import ROOT
 
 DRAWING = {"streamlit", "plotly"}

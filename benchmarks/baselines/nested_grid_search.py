@@ -12,6 +12,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from imblearn.pipeline import Pipeline
+from scipy.special import expit
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
+
 from prognostica.data.columns import match_columns
 from prognostica.data.tables import read_file
 from prognostica.models.conditions import get_condition
@@ -23,11 +29,6 @@ from prognostica.models.training.methods import available_methods
 from prognostica.models.training.splits import make_splits
 from prognostica.models.training.update import FOLDS, SEED, usual_repeats
 from prognostica.models.validation.cohort import cohort_fields, select_cohort
-from scipy.special import expit
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 CONDITION = "joint-damage"
 

@@ -7,6 +7,7 @@ import os
 
 import py3Dmol
 import streamlit as st
+
 from prognostica.components.viewer.colourings import by_severity
 from prognostica.models.variants.reference import to_legacy
 from prognostica.models.variants.score_table import load_built_in

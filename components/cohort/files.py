@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.frame import plain
 from prognostica.components.server.internals import forget_upload
 from prognostica.data import export

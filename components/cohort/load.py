@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.cohort.files import download_table, upload
 from prognostica.components.cohort.steps import go_to
 from prognostica.components.cohort.workspace import (

@@ -14,6 +14,7 @@ import streamlit as st
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
+
 from prognostica.components.cohort import tables
 from prognostica.components.cohort.files import download
 from prognostica.components.cohort.steps import ready

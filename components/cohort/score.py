@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.cohort.files import download_table
 from prognostica.components.cohort.steps import go_to, ready
 from prognostica.components.cohort.workspace import Workspace, model_file

@@ -3,6 +3,7 @@
 from importlib import import_module
 
 import streamlit as st
+
 from prognostica.components.cohort.workspace import (
     Workspace,
     clear_tables,

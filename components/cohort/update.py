@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
+
 from prognostica.components.cohort import tables
 from prognostica.components.cohort.steps import go_to, ready
 from prognostica.components.cohort.workspace import Workspace, callback

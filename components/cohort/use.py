@@ -1,6 +1,7 @@
 """Step 5: put a local model behind this user's calculator, save it, or load one."""
 
 import streamlit as st
+
 from prognostica.components import navigation
 from prognostica.components.cohort.files import download, upload
 from prognostica.components.cohort.steps import go_to

@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.cohort import tables
 from prognostica.components.cohort.steps import go_to, ready
 from prognostica.components.cohort.workspace import Workspace, callback, model_file

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import streamlit as st
+
 from prognostica.components.loading import local_models
 from prognostica.data.columns import unread_columns
 from prognostica.data.tables import Table

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+
 from prognostica.components import palette
 from prognostica.components.performance.traces import chart, wrapped
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.frame import evidence_badge, fetch_button
 from prognostica.data.sources import has_source
 from prognostica.models.core.condition import Evidence

@@ -4,6 +4,7 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.frame import evidence_badge, plain
 from prognostica.components.loading import shared
 from prognostica.components.performance.charts import importance_chart

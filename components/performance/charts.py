@@ -8,6 +8,7 @@ from html import escape
 
 import numpy as np
 import plotly.graph_objects as go
+
 from prognostica.components import palette
 from prognostica.components.performance.traces import (
     Trace,

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+
 from prognostica.components import palette
 from prognostica.components.plotting import figure
 

@@ -5,6 +5,8 @@ from functools import partial
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
 from prognostica.components.frame import plain
 from prognostica.components.performance import charts
 from prognostica.components.performance.tables import (
@@ -20,7 +22,6 @@ from prognostica.models.metrics import wording
 from prognostica.models.metrics.thresholds import tallied_confusion
 from prognostica.models.metrics.wording import METRICS, threshold_text
 from prognostica.models.validation.assessment import Assessment
-from streamlit.delta_generator import DeltaGenerator
 
 _HEADLINE = ("auc", "calibration_slope", "calibration_intercept", "observed_expected", "brier")
 _SHARES = ("sensitivity", "specificity", "precision", "npv", "accuracy")

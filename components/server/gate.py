@@ -4,9 +4,10 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import streamlit as st
-from prognostica.components.server import internals
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from prognostica.components.server import internals
 
 # A browser closes with this code when a tab is closed or reloaded, but not when the network fails.
 _GOING_AWAY = 1001

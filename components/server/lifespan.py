@@ -12,6 +12,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import streamlit as st
+
 from prognostica.components.server import internals
 from prognostica.components.warm_up import warm_up
 

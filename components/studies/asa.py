@@ -4,6 +4,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
+
 from prognostica.components import palette, plotting
 from prognostica.data.published.figures import Ratio, Study
 from prognostica.data.published.ibd_covid import META_ANALYSIS

@@ -3,6 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
+
 from prognostica.components import palette, plotting
 from prognostica.components.loading import built_in_model
 from prognostica.models.conditions.ssc.condition import CONDITION

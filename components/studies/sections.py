@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.loading import shared
 from prognostica.models.core.condition import Panel
 from prognostica.models.core.deferred import Deferred

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import cast
 
 import streamlit as st
+
 from prognostica.components import result
 from prognostica.components.frame import evidence_badge, fetch_button
 from prognostica.components.loading import active_model

@@ -1,6 +1,7 @@
 """The plain facts behind the drivers of a score."""
 
 import numpy as np
+
 from prognostica.components.loading import shared
 from prognostica.models.variants.names import Variant
 from prognostica.models.variants.reference import THREE_LETTERS, load_reference

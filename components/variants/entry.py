@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import streamlit as st
+
 from prognostica.components.frame import plain
 from prognostica.models.conditions.f8.condition import CONDITION, VARIANT
 from prognostica.models.core.condition import Numbering

@@ -6,6 +6,7 @@ from html import escape
 
 import numpy as np
 import pandas as pd
+
 from prognostica.components import result
 from prognostica.components.frame import evidence_html
 from prognostica.components.variants.driver_details import driver_details

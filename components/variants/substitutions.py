@@ -3,6 +3,7 @@
 from html import escape
 
 import numpy as np
+
 from prognostica.components import result
 from prognostica.components.variants.prediction import Prediction
 from prognostica.models.conditions.f8.champ import NOT_REPORTED

@@ -1,6 +1,7 @@
 """One residue in 3D, for the calculator."""
 
 import streamlit as st
+
 from prognostica.components.navigation import tool
 from prognostica.components.viewer import stage
 from prognostica.components.viewer.colourings import by_severity

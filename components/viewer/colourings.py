@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+
 from prognostica.components import palette
 from prognostica.components.loading import shared
 from prognostica.components.result import percent

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import streamlit as st
+
 from prognostica.components.frame import DISCLAIMER
 from prognostica.components.viewer.stage import BEAD_RADIUS, CAPTIONS, View
 from prognostica.data.export import to_csv

@@ -2,6 +2,7 @@
 
 import numpy as np
 import streamlit as st
+
 from prognostica.components.frame import fetch_button, plain
 from prognostica.components.viewer import colourings, stage
 from prognostica.components.viewer.close_up import POSITION

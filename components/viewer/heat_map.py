@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
+
 from prognostica.components import palette, plotting
 from prognostica.components.viewer.colourings import DOMAIN_COLOURS, NO_VALUE
 from prognostica.models.variants.reference import AMINO_ACIDS, DOMAINS, LENGTH, THREE_LETTERS

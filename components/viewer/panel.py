@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import streamlit as st
+
 from prognostica.components.loading import shared
 from prognostica.components.navigation import calculator
 from prognostica.components.result import percent

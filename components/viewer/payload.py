@@ -4,6 +4,7 @@ import json
 from functools import cache
 
 import numpy as np
+
 from prognostica.models.variants.reference import domain_of, to_legacy
 from prognostica.models.variants.viewer.molecule import (
     Kind,

@@ -3,11 +3,12 @@
 from importlib.resources import files
 from pathlib import Path
 
-from prognostica.data.errors import InputError
-from prognostica.data.sources import VIEWER_SCRIPT, viewer_script
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
+
+from prognostica.data.errors import InputError
+from prognostica.data.sources import VIEWER_SCRIPT, viewer_script
 
 FOLDER = "viewer-assets"
 _OURS = Path(__file__).with_name("browser")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import streamlit as st
+
 from prognostica.components.viewer.colourings import Colouring
 from prognostica.components.viewer.routes import FOLDER
 from prognostica.data.sources import viewer_script

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 import pandas as pd
+
 from prognostica.data.published.figures import Count, Ratio, Study
 
 PAPER = Study("The paper", 3062)

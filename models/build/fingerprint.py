@@ -21,6 +21,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+
 from prognostica.models.core.deferred import Deferred
 
 _Definition = ast.FunctionDef | ast.Lambda

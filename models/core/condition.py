@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.fields import Field
 
 Numbering = Literal["hgvs", "legacy"] | None

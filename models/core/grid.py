@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data import store
 from prognostica.data.published.figures import Z_95
 from prognostica.models.core.condition import Condition, Evidence, Explanation

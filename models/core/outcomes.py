@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.fields import Field
 from prognostica.data.tables import Table
 from prognostica.data.values import parse_table

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.columns import match_columns
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table

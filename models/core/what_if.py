@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.fields import Field, Kind
 from prognostica.models.core.condition import Condition, RiskModel
 from prognostica.models.core.scoring import RISKS

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+
 from prognostica.models.metrics.bootstrap import bootstrap, percentile_limits
 from prognostica.models.metrics.tally import Tally
 from prognostica.models.metrics.thresholds import tallied_confusion

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
+
 from prognostica.models.metrics.calibration import tallied_accuracy, tallied_intercept, tallied_line
 from prognostica.models.metrics.discrimination import tallied_auc, tallied_average_precision
 from prognostica.models.metrics.tally import Tally, checked, tally

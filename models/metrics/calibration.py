@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+
 from prognostica.models.metrics.intervals import Z
 from prognostica.models.metrics.logistic import expit, fit_logistic, logit
 from prognostica.models.metrics.tally import Tally, checked, ratio, tally

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+
 from prognostica.models.metrics.intervals import Estimate, Z
 from prognostica.models.metrics.tally import Tally, checked, ratio, tally
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+
 from prognostica.models.metrics.tally import ratio
 
 Z = 1.959963984540054

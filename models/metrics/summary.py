@@ -6,6 +6,7 @@ from math import isnan
 
 import numpy as np
 from numpy.typing import ArrayLike
+
 from prognostica.models.metrics.bootstrap import all_metrics, bootstrap, percentile_limits
 from prognostica.models.metrics.discrimination import auc_interval
 from prognostica.models.metrics.intervals import Estimate, proportion

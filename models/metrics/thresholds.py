@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+
 from prognostica.models.metrics.discrimination import roc_curve
 from prognostica.models.metrics.intervals import Estimate, proportion
 from prognostica.models.metrics.tally import Tally, ratio, tally

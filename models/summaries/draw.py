@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
+
 from prognostica.data import store
 from prognostica.data.published.figures import Quartiles
 from prognostica.models.summaries.figures import cell_edges
 from prognostica.models.summaries.population import outcome_chances
-from scipy.special import ndtr
 
 MODEL_FILE = "model.npz"
 PARAMETERS_FILE = "parameters.json"

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
+from scipy.special import ndtri, xlogy
+
 from prognostica.data.published.figures import Count, Quartiles, Ratio, Study
 from prognostica.models.metrics.logistic import fit_logistic
-from scipy.special import ndtri, xlogy
 
 # Fisher scoring from the logistic fit has converged well before this.
 _SCORING_STEPS = 12

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import approx_fprime, brentq, least_squares
+from scipy.special import expit
+
 from prognostica.data import store
 from prognostica.data.published.figures import Ratio
 from prognostica.models.summaries.draw import MODEL_FILE, PARAMETERS_FILE
 from prognostica.models.summaries.figures import PublishedFigure, WeightedPatients
 from prognostica.models.summaries.population import Population
-from scipy.optimize import approx_fprime, brentq, least_squares
-from scipy.special import expit
 
 _RESAMPLES = 300
 _RESAMPLE_SIZE = 50_000

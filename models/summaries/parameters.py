@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import pandas as pd
+
 from prognostica.data.published.figures import Ratio
 from prognostica.models.core.condition import Panel
 from prognostica.models.summaries.draw import fitted_parameters

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
+
 from prognostica.data import store
 from prognostica.data.published.reported import Result
 from prognostica.models.core.condition import Condition, Panel, Performance
@@ -40,7 +41,7 @@ _SHARED_CARD = {
 def assemble(
     condition: Condition, reported: pd.DataFrame, card: Mapping[str, str], panels: Sequence[Panel]
 ) -> Performance:
-    """A condition's built simulation, with its paper's results, its model card and further panels."""
+    """A condition's simulation, with its paper's results, its model card and further panels."""
     target = f"{condition.name}-trial"
     built, arrays = (
         store.read_json(target, SIMULATION_FILE),

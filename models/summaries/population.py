@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from prognostica.models.summaries.figures import WeightedPatients
 from scipy.special import expit, ndtr, ndtri
+
+from prognostica.models.summaries.figures import WeightedPatients
 
 _POINTS_PER_CELL = 24
 _SMALLEST_SHARE = 1e-7

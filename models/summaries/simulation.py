@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data import store
 from prognostica.models.core.condition import Condition
 from prognostica.models.summaries.figures import PublishedFigure, WeightedPatients

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+
 from prognostica.models.core.saved.calibration import log_odds
 from prognostica.models.training.methods import Method
 

@@ -9,6 +9,7 @@ from functools import partial
 from multiprocessing import parent_process
 
 import numpy as np
+
 from prognostica.data.errors import InputError
 from prognostica.models.core.saved.calibration import log_odds
 from prognostica.models.core.saved.model_file import write_model

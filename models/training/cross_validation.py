@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+
 from prognostica.models.metrics.discrimination import auc
 from prognostica.models.training.algorithms import Algorithm
 from prognostica.models.training.tuning import Recipe, fit_each

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
 from prognostica.models.core.saved.classifiers import Classifier, NaiveBayes, Network, Trees
 
 

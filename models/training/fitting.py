@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.core.saved.calibration import Calibration, log_odds
 from prognostica.models.core.saved.case_mix import FEWEST
 from prognostica.models.core.saved.features import Features

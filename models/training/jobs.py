@@ -12,11 +12,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import prognostica
 from prognostica.models.core.stored import Data, decode, encode
 from prognostica.models.training.update import STOPPED, Settings, Update
 from prognostica.models.validation.cohort import Cohort
-
-import prognostica
 
 MAX_RUNNING = max(1, (os.cpu_count() or 1) // 2)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+
 from prognostica.data.errors import InputError
 from prognostica.models.metrics.discrimination import auc
 from prognostica.models.metrics.logistic import expit, fit_logistic, logit

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.stored import Data
 from prognostica.models.metrics.intervals import Estimate

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
+
 from prognostica.models.metrics import wording
 from prognostica.models.metrics.discrimination import Comparison, compare_auc
 from prognostica.models.metrics.summary import DEFAULT_RESAMPLES, Summary, summarise

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.core.saved.case_mix import FEWEST
 from prognostica.models.validation.cohort import Cohort
 from prognostica.models.validation.of_models import Part, Validation

@@ -1,6 +1,7 @@
 """Templates and example files, derived from a condition's declaration."""
 
 import pandas as pd
+
 from prognostica.data.fields import Field, Kind
 from prognostica.data.values import format_values
 from prognostica.models.core.condition import Condition

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.columns import match_columns
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind

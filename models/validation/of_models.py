@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.tables import Table
 from prognostica.models.core.saved.model_file import load_model, read_origin
 from prognostica.models.metrics.summary import Summary, summarise

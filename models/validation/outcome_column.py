@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.columns import header_score, match_columns, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import YES_NO_LEVELS, Field, Kind, Level

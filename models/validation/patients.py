@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.columns import words
 
 _MOST_VISITS = 20

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.tables import Table
 from prognostica.models.validation.risk_column import read_risks
 

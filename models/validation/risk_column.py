@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+
 from prognostica.data.columns import words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind

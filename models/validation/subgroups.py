@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
 from prognostica.models.core.saved.case_mix import FEWEST

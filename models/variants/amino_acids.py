@@ -2,8 +2,9 @@
 
 import numpy as np
 from aaindex import aaindex1
-from prognostica.models.variants.reference import AMINO_ACIDS
 from scipy.spatial.distance import pdist, squareform
+
+from prognostica.models.variants.reference import AMINO_ACIDS
 
 HYDROPATHY = "KYTJ820101"
 COMPONENTS = 19

@@ -5,6 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.store import read_arrays, read_json
 from prognostica.models.variants.score_table import BUILT_IN, ScoreTable, cells, load_built_in
 

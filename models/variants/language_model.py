@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from prognostica.data.errors import InputError
 from prognostica.data.sources import source_path
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+
 from prognostica.data.store import read_frame
 from prognostica.models.variants.reference import domain_of
 from prognostica.models.variants.score_table import ScoreTable

@@ -9,6 +9,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.errors import InputError
 from prognostica.data.store import read_arrays, read_json
 from prognostica.models.conditions.f8.labels import classes_named

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.store import read_arrays, read_json
 from prognostica.models.core.condition import Evidence, Explanation
 from prognostica.models.variants.reference import AMINO_ACIDS, LENGTH

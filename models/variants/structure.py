@@ -8,6 +8,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from biotite.structure.io.pdb import PDBFile
+
 from prognostica.data.sources import source_path
 from prognostica.models.variants import amino_acids
 from prognostica.models.variants.network import centralities, find_contacts

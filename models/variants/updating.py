@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.fields import Field, Kind
 from prognostica.models.core.saved.calibration import Calibration
 from prognostica.models.core.saved.recalibrated import Recalibrated

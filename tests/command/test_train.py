@@ -6,9 +6,9 @@ import time
 import pandas as pd
 import psutil
 import pytest
-from prognostica.models.core.saved.model_file import read_model
 
 from prognostica.cli import main
+from prognostica.models.core.saved.model_file import read_model
 from tests.dashboard import PROGNOSTICA
 from tests.models.training.cohorts import cohort_of, example, joint_damage
 

@@ -4,11 +4,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from prognostica.models.conditions import NAMES, get_condition
-from prognostica.models.validation.examples import example_table
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from prognostica import cli
+from prognostica.models.conditions import NAMES, get_condition
+from prognostica.models.validation.examples import example_table
 from tests.models.metrics.test_metrics import simulate
 
 OUTCOME, RISK = simulate(80)

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from prognostica.components.account import Account
 from prognostica.models.conditions import get_condition
 from prognostica.models.core.scoring import score_patient

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from prognostica.components.performance import charts
-from prognostica.components.performance.tables import table_html
-from prognostica.models.metrics.thresholds import confusion, threshold_metrics
 from sklearn.metrics import roc_auc_score
 from streamlit.testing.v1 import AppTest
 
+from prognostica.components.performance import charts
+from prognostica.components.performance.tables import table_html
+from prognostica.models.metrics.thresholds import confusion, threshold_metrics
 from tests.models.metrics.test_metrics import simulate
 
 CURVES = (
@@ -80,6 +80,7 @@ def test_a_users_column_name_stays_text():
 
 def view(outcome, risk):
     import numpy as np
+
     from prognostica.components.performance.view import performance_view
     from prognostica.models.validation.assessment import Assessment
 

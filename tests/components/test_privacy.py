@@ -18,10 +18,10 @@ import psutil
 import pytest
 from packaging.requirements import Requirement
 from playwright.sync_api import expect
-from prognostica.data.files import write_file
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from prognostica.data.files import write_file
 from tests.dashboard import ROOT, enter, new_user, serve, settle, visit
 from tests.models.training.cohorts import joint_damage
 

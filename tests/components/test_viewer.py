@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+
 from prognostica.data.sources import viewer_script
 from prognostica.models.variants.score_table import load_built_in
-
 from tests import dashboard
 
 WITHOUT_WEBGL = """for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {

@@ -7,11 +7,11 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+
+from prognostica import cli
 from prognostica.models.conditions import NAMES, get_condition
 from prognostica.models.validation.examples import example_table
 from prognostica.models.variants.reference import AMINO_ACIDS, hgvs_name
-
-from prognostica import cli
 
 
 @pytest.fixture

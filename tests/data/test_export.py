@@ -4,6 +4,7 @@ import io
 import openpyxl
 import pandas as pd
 import pytest
+
 from prognostica.data import export, files
 from prognostica.data.errors import InputError
 

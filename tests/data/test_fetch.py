@@ -3,6 +3,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+
 from prognostica.data import sources
 from prognostica.data.errors import InputError
 

@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from prognostica.data import tables, workbooks
 from prognostica.data.columns import match_columns
 from prognostica.data.errors import InputError

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from prognostica.data.fields import Field, Kind, Level
 from prognostica.data.tables import Table
 from prognostica.data.values import parse_answers, parse_column

@@ -5,6 +5,7 @@ import itertools
 import sys
 
 import pytest
+
 from prognostica.data import store
 from prognostica.data.errors import InputError
 from prognostica.models import build

@@ -1,10 +1,10 @@
 """The three calculators' own parts, in Chromium and with no outside sources."""
 
 from playwright.sync_api import expect
+
 from prognostica.components.result import percent
 from prognostica.models.conditions import get_condition
 from prognostica.models.core.scoring import score_patient
-
 from tests.dashboard import enter, settle
 
 

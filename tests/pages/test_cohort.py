@@ -4,6 +4,8 @@ import weakref
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.testing.v1 import AppTest
+
 from prognostica.components.cohort.report import report_html
 from prognostica.components.cohort.steps import STEPS
 from prognostica.components.cohort.workspace import Workspace
@@ -14,8 +16,6 @@ from prognostica.models.conditions import NAMES, get_condition
 from prognostica.models.validation.cohort import cohort_fields
 from prognostica.models.validation.examples import example_table, template
 from prognostica.models.validation.of_models import built_in, built_in_risk, validate
-from streamlit.testing.v1 import AppTest
-
 from tests.dashboard import ROOT
 from tests.models.training.cohorts import example, saved
 

@@ -5,8 +5,8 @@ import io
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from prognostica.models.conditions import all_conditions, get_condition
 
+from prognostica.models.conditions import all_conditions, get_condition
 from tests.dashboard import LAPTOP, PHONE, enter, serve, settle
 
 ADDRESSES = [

@@ -7,6 +7,8 @@ from html import unescape
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
+
 from prognostica.components.result import percent
 from prognostica.components.variants.entry import EXAMPLES
 from prognostica.components.variants.prediction import HEADLINE
@@ -16,8 +18,6 @@ from prognostica.models.variants.names import Effect, read_variant
 from prognostica.models.variants.names.notes import against_reports, is_scored, verdicts
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.score_table import load_built_in
-from streamlit.testing.v1 import AppTest
-
 from tests.dashboard import ROOT, settle
 
 CELL = (2168, AMINO_ACIDS.index("H"))
@@ -25,6 +25,7 @@ CELL = (2168, AMINO_ACIDS.index("H"))
 
 def script(root):
     import streamlit as st
+
     from prognostica.components.navigation import tool
 
     st.navigation([st.Page(f"{root}/pages/fviii.py"), tool("performance")]).run()

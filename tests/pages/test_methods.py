@@ -16,6 +16,7 @@ PAPERS = ["Hema-Class", "Joint damage", "Systemic sclerosis", "COVID-19 in IBD",
 
 def script():
     import streamlit as st
+
     from prognostica.components.navigation import tool
 
     pages = [tool(name) for name in ("methods", "performance", "structure", "cohort")]

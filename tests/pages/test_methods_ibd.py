@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+
 from prognostica.components.methods.ibd_covid.sample import OWN_TABLE
 from prognostica.models.papers.ibd_covid import state_file, states
 from prognostica.models.papers.ibd_covid.summary_file import read_summary
-
 from tests.dashboard import settle
 from tests.pages.test_methods import open_methods
 

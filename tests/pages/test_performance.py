@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
-from prognostica.models.conditions import NAMES, get_condition
 from streamlit.testing.v1 import AppTest
 
+from prognostica.models.conditions import NAMES, get_condition
 from tests.dashboard import ROOT, settle
 
 VIEWS = {

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from streamlit.testing.v1 import AppTest
+
 from prognostica.components import palette
 from prognostica.components.viewer.colourings import NO_VALUE, by_severity
 from prognostica.components.viewer.heat_map import heat_map_figure
@@ -12,8 +14,6 @@ from prognostica.models.core.condition import Evidence
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.residues import load_residues
 from prognostica.models.variants.score_table import load_built_in
-from streamlit.testing.v1 import AppTest
-
 from tests.dashboard import ROOT
 
 

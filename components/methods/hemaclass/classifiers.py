@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+
 from prognostica.components import palette
 from prognostica.components.loading import shared
 from prognostica.components.methods.hemaclass.common import built

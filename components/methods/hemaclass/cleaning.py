@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.frame import plain
 from prognostica.components.methods.hemaclass.common import built
 from prognostica.components.methods.topic import beside, explain_gap, introduce, real, text_table

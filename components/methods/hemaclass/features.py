@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+
 from prognostica.components import palette
 from prognostica.components.methods.hemaclass.common import (
     CLASS_COLOURS,

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+
 from prognostica.components import palette
 from prognostica.components.methods.hemaclass.common import SCORE_NAMES, built
 from prognostica.components.methods.topic import beside, explain_gap, introduce, real, text_table

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.loading import shared
 from prognostica.components.methods.charts import bar_chart
 from prognostica.components.methods.ibd_covid.sample import EVIDENCE

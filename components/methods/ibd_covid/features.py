@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.methods.charts import bar_chart, grid_chart, marked
 from prognostica.components.methods.ibd_covid.sample import EVIDENCE, Sample, varied_sample
 from prognostica.components.methods.topic import choice, explain_gap, introduce

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.methods.charts import interval_chart, marked
 from prognostica.components.methods.ibd_covid.sample import EVIDENCE, size_and_seed
 from prognostica.components.methods.topic import (

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.frame import plain
 from prognostica.components.loading import shared
 from prognostica.components.methods.topic import beside, simulated

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.frame import plain
 from prognostica.components.methods.charts import bar_chart
 from prognostica.components.methods.ibd_covid.sample import (

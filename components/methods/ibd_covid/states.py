@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components import palette
 from prognostica.components.frame import plain
 from prognostica.components.loading import shared

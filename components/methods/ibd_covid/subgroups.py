@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+
 from prognostica.components import palette
 from prognostica.components.methods.charts import bar_chart, grid_chart
 from prognostica.components.methods.ibd_covid.sample import EVIDENCE, Sample, varied_sample

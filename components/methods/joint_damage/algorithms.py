@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+
 from prognostica.components import palette
 from prognostica.components.loading import shared
 from prognostica.components.methods.charts import marked

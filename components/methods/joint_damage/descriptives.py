@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components import palette
 from prognostica.components.methods.joint_damage.common import EVIDENCE, LABELS, built
 from prognostica.components.methods.topic import beside, choice, explain_gap, introduce

@@ -1,6 +1,7 @@
 """The flow diagram: who was studied, and what was done to their data in what order."""
 
 import streamlit as st
+
 from prognostica.components import palette
 from prognostica.components.methods.joint_damage.common import EVIDENCE
 from prognostica.components.methods.topic import beside, explain_gap, introduce

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import streamlit as st
+
 from prognostica.components import palette
 from prognostica.components.loading import shared
 from prognostica.components.methods.joint_damage.common import EVIDENCE, LABELS, built

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.methods.charts import bar_chart
 from prognostica.components.methods.joint_damage.common import EVIDENCE, LABELS, built
 from prognostica.components.methods.topic import beside, explain_gap, introduce

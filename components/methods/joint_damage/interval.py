@@ -2,6 +2,7 @@
 
 import numpy as np
 import streamlit as st
+
 from prognostica.components.methods.charts import interval_chart, spread_chart
 from prognostica.components.methods.joint_damage.common import EVIDENCE, FOREST, built
 from prognostica.components.methods.topic import beside, explain_gap, introduce

@@ -5,6 +5,7 @@ from math import isnan
 import numpy as np
 import pandas as pd
 import streamlit as st
+
 from prognostica.components.loading import shared
 from prognostica.components.methods.charts import interval_chart, spread_chart
 from prognostica.components.methods.ssc.common import (

@@ -1,6 +1,7 @@
 """What the systemic sclerosis topics share: the basis, the choice of model and number formats."""
 
 import streamlit as st
+
 from prognostica.components.methods.topic import choice, simulated
 from prognostica.data.published import ssc as figures
 from prognostica.models.metrics.intervals import Estimate

@@ -5,6 +5,7 @@ from math import isnan
 from typing import Any
 
 import streamlit as st
+
 from prognostica.components.loading import shared
 from prognostica.components.methods.ssc.common import EVIDENCE
 from prognostica.components.methods.topic import beside, explain_gap, introduce

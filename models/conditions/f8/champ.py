@@ -3,6 +3,7 @@
 import re
 
 import pandas as pd
+
 from prognostica.data.sources import source_path
 from prognostica.data.workbooks import read_sheets
 from prognostica.models.variants.reference import THREE_LETTERS, load_reference

@@ -4,6 +4,7 @@ from itertools import permutations
 from typing import cast
 
 import pandas as pd
+
 from prognostica.data.fields import Field, Kind, Level
 from prognostica.models.core.condition import Condition, Numbering, Outcome, Performance, RiskModel
 from prognostica.models.variants.score_table import BUILT_IN, ScoreTable, load_built_in

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.conditions.f8.champ import NOT_REPORTED, read_champ
 from prognostica.models.conditions.f8.paper_data import read_training
 from prognostica.models.variants.reference import AMINO_ACIDS

@@ -6,6 +6,7 @@ Each frame names its substitutions by `position` and `mutant`, an index into AMI
 import warnings
 
 import pandas as pd
+
 from prognostica.data.sources import source_path
 from prognostica.models.variants.reference import AMINO_ACIDS, THREE_LETTERS
 

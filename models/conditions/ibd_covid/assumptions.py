@@ -1,6 +1,7 @@
 """The effects that the IBD model takes from the literature, and what it assumes to use them."""
 
 import numpy as np
+
 from prognostica.data.published import ibd_covid as figures
 from prognostica.data.published.figures import Ratio
 

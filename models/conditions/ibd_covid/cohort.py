@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.published import ibd_covid as figures
 from prognostica.models.conditions.ibd_covid.assumptions import ASSUMED_USE
 from prognostica.models.summaries.draw import Trait, draw_cohort, fitted_parameters, yes_with

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.published import ibd_covid as figures
 from prognostica.data.published.figures import Ratio, Study
 from prognostica.models.conditions.ibd_covid.assumptions import (

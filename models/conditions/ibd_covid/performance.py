@@ -1,6 +1,7 @@
 """The IBD model's performance and model card."""
 
 import pandas as pd
+
 from prognostica.data.published.reported import (
     IBD_ACCURACY,
     IBD_REGISTRY_AUC,

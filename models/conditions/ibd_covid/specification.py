@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+from scipy.special import expit
+
 from prognostica.data.published import ibd_covid as figures
 from prognostica.data.published.figures import Count
 from prognostica.models.conditions.ibd_covid import assumptions
 from prognostica.models.summaries.figures import PublishedFigure, Selection, Share
 from prognostica.models.summaries.fit import Parameter, Specification, write_model
 from prognostica.models.summaries.population import Population, Predictor, binary, grid_values
-from scipy.special import expit
 
 AGES = np.arange(2.5, 90, 5)
 COMORBIDITIES = ("0", "1", "2", "3+")

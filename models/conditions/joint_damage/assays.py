@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.values import first_true
 from prognostica.models.core.condition import Numbering
 

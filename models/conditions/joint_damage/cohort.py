@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.published import joint_damage as figures
 from prognostica.data.published.figures import Quartiles
 from prognostica.models.summaries.draw import Trait, draw_cohort, through, with_quartiles

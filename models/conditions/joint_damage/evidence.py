@@ -1,6 +1,7 @@
 """Where each part of the joint-damage model comes from."""
 
 import pandas as pd
+
 from prognostica.data.published import joint_damage as figures
 from prognostica.models.conditions.joint_damage.assumptions import (
     AGE_EFFECT,

@@ -1,6 +1,7 @@
 """The joint-damage model's performance and model card."""
 
 import pandas as pd
+
 from prognostica.data.published.reported import JOINT_DAMAGE_FOREST
 from prognostica.models.conditions.joint_damage import evidence
 from prognostica.models.conditions.joint_damage.condition import CONDITION

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+
 from prognostica.data.published import joint_damage as figures
 from prognostica.models.conditions.joint_damage import assumptions
 from prognostica.models.conditions.joint_damage.condition import CONDITION

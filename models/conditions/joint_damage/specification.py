@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+from scipy.special import ndtr
+
 from prognostica.data.published import joint_damage as figures
 from prognostica.models.conditions.joint_damage import assumptions
 from prognostica.models.summaries.figures import (
@@ -16,7 +18,6 @@ from prognostica.models.summaries.figures import (
 )
 from prognostica.models.summaries.fit import Parameter, Specification, write_model
 from prognostica.models.summaries.population import Population, Predictor, binary, grid_values
-from scipy.special import ndtr
 
 AGES = np.r_[12.5, 13.5, np.arange(15, 21, 2), np.arange(23, 81, 3)]
 TIMES_TO_PEAK = np.arange(0.9, 2.55, 0.1).round(1)

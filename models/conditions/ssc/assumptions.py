@@ -1,6 +1,7 @@
 """The figures that the sclerosis model takes from each study, and what it assumes to use them."""
 
 import numpy as np
+
 from prognostica.data.published import ssc as registry
 from prognostica.data.published import ssc_cohorts as cohorts
 from prognostica.data.published.figures import Count, Ratio

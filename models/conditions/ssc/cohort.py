@@ -1,6 +1,7 @@
 """Simulated patients at the onset of systemic sclerosis, drawn from the built-in model."""
 
 import pandas as pd
+
 from prognostica.models.conditions.ssc.fields import ADULT, HIGHEST_LIMITED_SCORE, HIGHEST_SCORE
 from prognostica.models.conditions.ssc.registry.cohort import TRAITS
 from prognostica.models.conditions.ssc.specification import SPECIFICATION

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.published import ssc_cohorts as cohorts
 from prognostica.models.conditions.ssc.assumptions import LINK_ERROR, LINKS, TYPICAL_HETEROGENEITY
 from prognostica.models.conditions.ssc.specification import (

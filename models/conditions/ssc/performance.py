@@ -1,6 +1,7 @@
 """The sclerosis model's performance and model card."""
 
 import pandas as pd
+
 from prognostica.data.published.reported import SSC_METRICS, SSC_TABLE_3, SSC_TABLE_4
 from prognostica.models.conditions.ssc import evidence
 from prognostica.models.conditions.ssc.condition import CONDITION

@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy.special import expit, logit, ndtr
+
 from prognostica.data import store
 from prognostica.data.published import ssc as registry
 from prognostica.data.published import ssc_cohorts as cohorts
@@ -26,7 +28,6 @@ from prognostica.models.summaries.figures import (
 )
 from prognostica.models.summaries.fit import Parameter, Specification, write_model
 from prognostica.models.summaries.population import Population, Predictor, binary, grid_values
-from scipy.special import expit, logit, ndtr
 
 SCORES = np.array([0.0, 5, 15, 30, 51])
 AGES_AT_ONSET = np.arange(20.0, 81, 10)

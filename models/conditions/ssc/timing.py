@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.conditions.ssc.fields import HORIZON
 from prognostica.models.core.condition import Contradiction, Numbering, RiskModel
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.core.stored import Data, number, numbers, require
 from prognostica.models.metrics.logistic import expit, fit_logistic, logit
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
+
 from prognostica.models.core.stored import Data, indices, numbers, require
 
 FEWEST = 5

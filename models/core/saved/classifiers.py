@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+
 from prognostica.models.core.stored import Data, indices, number, numbers, require
 from prognostica.models.metrics.logistic import expit
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.models.core.saved.case_mix import FEWEST, CaseMix, Marginal, coarse

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.errors import InputError
 from prognostica.data.files import read_up_to
 from prognostica.models.conditions import NAMES, get_condition

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.core.condition import Condition, Evidence, Explanation, RiskModel
 from prognostica.models.core.grid import GridModel
 from prognostica.models.core.saved.calibration import Calibration, log_odds, risk_frame

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.core.condition import Evidence, Explanation
 from prognostica.models.core.saved.calibration import Calibration, logistic_covariance, risk_frame
 from prognostica.models.core.saved.classifiers import (

@@ -6,11 +6,12 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from aaindex import aaindex1
+from scipy.stats import rankdata, spearmanr
+
 from prognostica.data.sources import source_path
 from prognostica.models.variants import amino_acids
 from prognostica.models.variants.network import centralities
 from prognostica.models.variants.reference import AMINO_ACIDS, SIGNAL_LENGTH, THREE_LETTERS
-from scipy.stats import rankdata, spearmanr
 
 CENTRALITIES = ("degree", "betweenness", "closeness", "constraint", "pagerank", "authority", "core")
 RANK_BINS = 10

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import mannwhitneyu
+
 from prognostica.data.store import read_json, write_json
 from prognostica.models.conditions.f8.champ import read_champ
 from prognostica.models.conditions.f8.labels import read_labels
@@ -21,7 +23,6 @@ from prognostica.models.papers.hemaclass.protocols import ADASYN
 from prognostica.models.training.algorithms import paper_algorithms
 from prognostica.models.training.tuning import Recipe, fit_each
 from prognostica.models.variants.reference import AMINO_ACIDS, domain_of
-from scipy.stats import mannwhitneyu
 
 MEMBERS = ["decision_tree", "naive_bayes"]
 PRESERVED_ABOVE = 50

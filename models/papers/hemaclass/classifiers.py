@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
+
 from prognostica.data.store import write_json
 from prognostica.models.papers.hemaclass.dataset import Variants, training_variants
 from prognostica.models.papers.hemaclass.protocols import HeldOut, Protocol, hold_out

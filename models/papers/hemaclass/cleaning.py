@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 import pandas as pd
+
 from prognostica.data.columns import foreign_unit, match_columns, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind

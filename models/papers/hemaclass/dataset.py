@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.conditions.f8.paper_data import read_predictions, read_training
 
 # The paper's files spell two of their columns in two ways.

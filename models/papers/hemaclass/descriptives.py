@@ -7,6 +7,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy.stats import f_oneway, tukey_hsd
+
 from prognostica.data.store import write_json
 from prognostica.models.conditions.f8.champ import read_champ
 from prognostica.models.conditions.f8.labels import CLASSES
@@ -16,7 +18,6 @@ from prognostica.models.papers.hemaclass.dataset import FEATURES, substitution_t
 from prognostica.models.variants.reference import load_reference
 from prognostica.models.variants.residues import load_contacts, load_residues
 from prognostica.models.variants.structure import ALPHAFOLD, describe_residues, read_atoms
-from scipy.stats import f_oneway, tukey_hsd
 
 TORSION_STEP = 10
 

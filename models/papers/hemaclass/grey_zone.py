@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+
 from prognostica.models.metrics.tally import ratio
 from prognostica.models.metrics.thresholds import Confusion, confusion
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+
 from prognostica.models.metrics.discrimination import auc
 from prognostica.models.metrics.thresholds import threshold_metrics
 from prognostica.models.papers.hemaclass.dataset import Variants

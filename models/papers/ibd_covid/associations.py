@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.errors import InputError
 from prognostica.models.papers.ibd_covid.sampler import DIED, OUTCOME, collapse, ranks
 

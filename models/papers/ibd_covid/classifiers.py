@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import accuracy_score, precision_recall_fscore_support
+
 from prognostica.models.papers.ibd_covid.registry import PRIMARY, SIZE, registry_summary
 from prognostica.models.papers.ibd_covid.sampler import collapse, draw, ranks
 from prognostica.models.training.algorithms import Algorithm, paper_algorithms
 from prognostica.models.training.preprocessing import Prepared, Preprocessing
 from prognostica.models.training.splits import make_splits
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
 FOLDS = 5
 BASELINE = "always_outpatient"

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.published import ibd_covid as figures
 from prognostica.data.published.figures import Ratio
 from prognostica.models.metrics.logistic import expit, fit_logistic

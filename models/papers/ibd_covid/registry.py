@@ -1,6 +1,7 @@
 """The one complete table of the registry's that is in hand, laid out for the sampler."""
 
 import pandas as pd
+
 from prognostica.data.published import ibd_covid as figures
 from prognostica.models.papers.ibd_covid.sampler import OUTCOMES, SEX, SummaryTable
 

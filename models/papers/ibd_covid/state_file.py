@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pandas as pd
+
 from prognostica.data.columns import match_columns, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pandas as pd
+
 from prognostica.data.sources import source_path
 
 SOURCES = ("state_health_measures.csv", "state_covid.csv", "state_population.csv")

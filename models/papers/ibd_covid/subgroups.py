@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from prognostica.models.papers.ibd_covid.associations import standardise
-from prognostica.models.papers.ibd_covid.sampler import DIED, OUTCOME, ranks
 from scipy import stats
 from scipy.spatial.distance import cdist, pdist
 from sklearn.decomposition import PCA
+
+from prognostica.models.papers.ibd_covid.associations import standardise
+from prognostica.models.papers.ibd_covid.sampler import DIED, OUTCOME, ranks
 
 # Patients are drawn independently, so the first few hundred of an outcome are a fair sample.
 _DISTANCE_SAMPLE = 500

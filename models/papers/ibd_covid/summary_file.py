@@ -1,6 +1,7 @@
 """A summary table as a file: reading a user's own, and writing one to start from."""
 
 import pandas as pd
+
 from prognostica.data.columns import match_columns, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from scipy import stats
+
 from prognostica.data.published.figures import Quartiles
 from prognostica.models.conditions.joint_damage.assays import MODERATE_UP_TO
-from scipy import stats
 
 
 def groupings(study: pd.DataFrame) -> dict[str, pd.Series]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+
 from prognostica.data import store
 from prognostica.models.metrics.discrimination import auc
 from prognostica.models.papers.joint_damage.protocol import (

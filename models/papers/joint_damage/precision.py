@@ -3,6 +3,7 @@
 from statistics import NormalDist
 
 import numpy as np
+
 from prognostica.data.published import joint_damage as figures
 from prognostica.models.metrics.discrimination import auc_interval
 from prognostica.models.metrics.intervals import Estimate

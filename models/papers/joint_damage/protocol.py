@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+
 from prognostica.data import store
 from prognostica.models.papers.joint_damage.imputation import impute
 from prognostica.models.training.algorithms import ALGORITHMS, Algorithm, paper_algorithms

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from prognostica.data import store
 from prognostica.models.metrics.bootstrap import all_metrics, bootstrap, percentile_limits
 from prognostica.models.metrics.discrimination import auc, auc_interval

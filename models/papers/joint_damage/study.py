@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data import store
 from prognostica.data.published import joint_damage as figures
 from prognostica.models.conditions.joint_damage.cohort import simulate

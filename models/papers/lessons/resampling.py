@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+
 from prognostica.models.metrics.logistic import expit, fit_logistic
 from prognostica.models.training.preprocessing import Oversampling, oversample
 

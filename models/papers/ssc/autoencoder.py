@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from sklearn.neural_network import MLPRegressor
+
 from prognostica.models.papers.ssc.design import AUTOENCODER_LAYERS as LAYERS
 from prognostica.models.papers.ssc.design import BATCH, EPOCHS
-from sklearn.neural_network import MLPRegressor
 
 
 @dataclass(frozen=True)

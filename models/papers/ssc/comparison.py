@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import stats
+
 from prognostica.data.published import ssc as figures
 from prognostica.data.published.figures import Count, Quartiles
 from prognostica.models.metrics.intervals import Estimate, Z
 from prognostica.models.papers.ssc.study import OUTCOME
-from scipy import stats
 
 PUBLISHED: dict[str, Sequence[Any]] = {
     "sex": figures.FEMALE,

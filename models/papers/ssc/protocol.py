@@ -7,6 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import log_loss
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.tree import DecisionTreeClassifier
+
 from prognostica.data import store
 from prognostica.models.papers.ssc.design import (
     BATCH,
@@ -20,10 +25,6 @@ from prognostica.models.papers.ssc.design import (
 from prognostica.models.training.algorithms import ALGORITHMS, Algorithm
 from prognostica.models.training.preprocessing import Prepared
 from prognostica.models.training.tuning import Recipe, fit_each
-from sklearn.metrics import log_loss
-from sklearn.model_selection import train_test_split
-from sklearn.preprocessing import MinMaxScaler
-from sklearn.tree import DecisionTreeClassifier
 
 NETWORK = ALGORITHMS["neural_network"].fixed(
     hidden_layer_sizes=(HIDDEN_UNITS,),

@@ -1,6 +1,7 @@
 """The paper's metrics, from the built scores of the test patients."""
 
 import pandas as pd
+
 from prognostica.data import store
 from prognostica.data.published import ssc as figures
 from prognostica.models.metrics.discrimination import auc_interval

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pandas as pd
+
 from prognostica.models.metrics.discrimination import auc
 from prognostica.models.papers.ssc.design import DEPTH, TEST_SHARE
 from prognostica.models.papers.ssc.protocol import (

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pandas as pd
+
 from prognostica.data import store
 from prognostica.data.published import ssc as figures
 from prognostica.models.conditions.ssc.registry.cohort import simulate

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import log_loss
+
 from prognostica.data import store
 from prognostica.models.papers.ssc.autoencoder import fit_autoencoder
 from prognostica.models.papers.ssc.design import (
@@ -24,7 +26,6 @@ from prognostica.models.papers.ssc.protocol import (
     study,
     tune_network,
 )
-from sklearn.metrics import log_loss
 
 
 def train_network(data: Split) -> tuple[np.ndarray, pd.DataFrame]:

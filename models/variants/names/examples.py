@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.variants.names.consequence import base_change
 from prognostica.models.variants.names.table import derive
 from prognostica.models.variants.names.variant import Effect

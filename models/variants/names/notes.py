@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.values import first_true
 from prognostica.models.variants import ranking
 from prognostica.models.variants.names.variant import Effect, Variant

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from biotite.sequence import CodonTable
 from biotite.sequence.io import genbank
+
 from prognostica.data.sources import source_path
 from prognostica.data.store import write_json
 

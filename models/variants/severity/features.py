@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.store import read_arrays, read_frame
 from prognostica.models.conditions.f8.paper_data import read_predictions
 from prognostica.models.variants.reference import AMINO_ACIDS, LENGTH, load_reference

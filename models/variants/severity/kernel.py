@@ -8,6 +8,7 @@ from functools import reduce
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.store import read_arrays
 from prognostica.models.variants.score_table import SHAPE, cells
 from prognostica.models.variants.severity.features import Feature

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from prognostica.models.metrics.intervals import Z
 from scipy.optimize import minimize
 from scipy.special import ndtr
+
+from prognostica.models.metrics.intervals import Z
 
 _SUREST_SHARE = 2 / 3
 

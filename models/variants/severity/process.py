@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from prognostica.models.variants.severity.link import Link, fit_link, grey_zone
 from scipy.linalg import cholesky, lapack, solve_triangular
+
+from prognostica.models.variants.severity.link import Link, fit_link, grey_zone
 
 MIDDLE_GRADE = 1
 CONSTANT_VARIANCE = 0.1

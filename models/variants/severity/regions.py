@@ -1,6 +1,7 @@
 """Which part of the protein each position lies in, as arrays indexed by position - 1."""
 
 import numpy as np
+
 from prognostica.models.variants.reference import DOMAINS, LENGTH, domain_of
 
 POSITIONS = np.arange(1, LENGTH + 1)

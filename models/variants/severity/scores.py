@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
+
 from prognostica.data.store import write_json
 from prognostica.models.conditions.f8.labels import read_labels
 from prognostica.models.variants.score_table import BUILT_IN, SHAPE, ScoreTable

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from math import comb
 
 import numpy as np
+
 from prognostica.models.variants.severity.kernel import NEIGHBOUR_FACTORS, Kernel, product
 from prognostica.models.variants.severity.process import CONSTANT_VARIANCE, GaussianProcess
 

@@ -6,6 +6,10 @@ import biotite.structure as struc
 import numpy as np
 import pandas as pd
 from biotite.sequence import ProteinSequence, align
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
+from scipy.special import expit
+
 from prognostica.models.variants import amino_acids
 from prognostica.models.variants.reference import AMINO_ACIDS, DOMAINS, load_reference
 from prognostica.models.variants.severity.regions import DOMAIN_INDEX, POSITIONS, SHED
@@ -15,9 +19,6 @@ from prognostica.models.variants.structure import (
     describe_residues,
     read_atoms,
 )
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
-from scipy.special import expit
 
 SCALES = {
     "hydrophobicity": "FAUJ830101",

@@ -1,6 +1,7 @@
 """From an estimate for every cell to the arrays of a score table."""
 
 import numpy as np
+
 from prognostica.models.variants.score_table import SHAPE
 from prognostica.models.variants.severity.features import reference_residues
 from prognostica.models.variants.severity.link import Link

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.store import read_arrays
 from prognostica.models.conditions.f8.labels import read_labels
 from prognostica.models.conditions.f8.paper_data import read_alanine_scans, read_predictions

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Literal
 
 import numpy as np
+
 from prognostica.data.sources import has_source, source_path
 from prognostica.data.store import read_arrays
 from prognostica.models.variants.reference import (

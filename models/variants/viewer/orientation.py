@@ -1,6 +1,7 @@
 """One way up for every drawing of the molecule, as textbooks show it on a membrane."""
 
 import numpy as np
+
 from prognostica.models.variants.reference import domain_of
 
 FOLDED_DOMAINS = ("A1", "A2", "A3", "C1", "C2")

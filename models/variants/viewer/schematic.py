@@ -3,12 +3,13 @@
 from pathlib import Path
 
 import numpy as np
-from prognostica.models.variants.residues import load_contacts
-from prognostica.models.variants.viewer.orientation import domain_centres, upright
 from scipy.optimize import minimize
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import pdist, squareform
+
+from prognostica.models.variants.residues import load_contacts
+from prognostica.models.variants.viewer.orientation import domain_centres, upright
 
 # Drawing lengths, in roughly ångströms.
 CHAIN_STEP = 3.8

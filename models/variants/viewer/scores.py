@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.variants.ranking import offered, withheld
 from prognostica.models.variants.reference import (
     AMINO_ACIDS,

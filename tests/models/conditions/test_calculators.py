@@ -5,6 +5,8 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logit
+
 from prognostica.data.columns import match_columns
 from prognostica.data.tables import read_table
 from prognostica.models.conditions import get_condition
@@ -12,7 +14,6 @@ from prognostica.models.conditions.ssc.registry.cohort import simulate as simula
 from prognostica.models.conditions.ssc.registry.paper_models import load_paper_models
 from prognostica.models.core.outcomes import read_outcomes, table_fields
 from prognostica.models.core.scoring import score_patient, score_table
-from scipy.special import logit
 
 NAN = np.nan
 DRUGS = ("steroids", "thiopurine", "anti_tnf", "anti_integrin", "il12_23", "jak_inhibitor")

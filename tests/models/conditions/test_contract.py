@@ -7,13 +7,13 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+
 from prognostica.data.columns import match_columns
 from prognostica.data.tables import Table
 from prognostica.data.values import format_values
 from prognostica.models.conditions import NAMES, get_condition
 from prognostica.models.core.outcomes import read_outcomes, table_fields
 from prognostica.models.core.scoring import score_patient, score_table
-
 from tests.dashboard import ROOT
 
 

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logit
+
 from prognostica.components.account import Account
 from prognostica.data.published.figures import Count, Ratio, Study
 from prognostica.data.published.ssc_cohorts import PooledRatio
@@ -12,7 +14,6 @@ from prognostica.models.conditions.ssc.registry.estimates import paper_estimates
 from prognostica.models.core.scoring import score_patient
 from prognostica.models.core.what_if import vary
 from prognostica.models.summaries.figures import HazardRatio, WeightedPatients
-from scipy.special import logit
 
 SSC = get_condition("ssc")
 MODEL = SSC.load_model()

@@ -5,10 +5,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit, logit
+
 from prognostica.models.conditions import get_condition
 from prognostica.models.core.condition import Evidence
 from prognostica.models.core.grid import Axis, GridModel
-from scipy.special import expit, logit
 
 NAMES = ["joint-damage", "ssc", "ibd-covid"]
 NAN = np.nan

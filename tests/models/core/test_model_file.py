@@ -13,13 +13,13 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from prognostica.data.errors import InputError
 from prognostica.data.tables import Table
 from prognostica.models.conditions import NAMES, get_condition
 from prognostica.models.core.saved.model_file import MAX_BYTES, digest, load_model
 from prognostica.models.core.scoring import read_rows
 from prognostica.models.core.stored import decode, encode
-
 from tests.dashboard import ROOT
 
 # These files stand for those on users' disks. Never write them again: add a folder per version.

@@ -2,15 +2,15 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
+
 from prognostica.models.metrics.bands import Bands
 from prognostica.models.metrics.bootstrap import all_metrics, bootstrap
 from prognostica.models.metrics.discrimination import auc_variance
 from prognostica.models.metrics.logistic import logit
 from prognostica.models.metrics.summary import summarise
 from prognostica.models.metrics.tally import Tally, tally
-from sklearn import metrics
-from sklearn.linear_model import LogisticRegression
-
 from tests.models.metrics.test_metrics import simulate
 
 

@@ -10,13 +10,13 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from sklearn import metrics
+from statsmodels.stats.proportion import proportion_confint
+
 from prognostica.models.metrics import calibration, discrimination, thresholds, wording
 from prognostica.models.metrics.intervals import proportion
 from prognostica.models.metrics.logistic import expit, logit
 from prognostica.models.metrics.summary import summarise
-from sklearn import metrics
-from statsmodels.stats.proportion import proportion_confint
-
 from tests.dashboard import ROOT
 
 

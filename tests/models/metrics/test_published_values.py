@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+
 from prognostica.models.metrics.discrimination import auc_interval, auc_variance, compare_auc
 from prognostica.models.metrics.logistic import fit_logistic
 from prognostica.models.metrics.summary import summarise

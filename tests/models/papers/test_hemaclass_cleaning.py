@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from prognostica.data.errors import InputError
 from prognostica.data.export import to_csv, to_excel
 from prognostica.data.tables import Table, read_table

@@ -4,6 +4,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import accuracy_score, cohen_kappa_score, roc_auc_score
+from statsmodels.stats.multicomp import pairwise_tukeyhsd
+
 from prognostica.data.published import hemaclass as paper
 from prognostica.data.store import read_arrays, read_frame, read_json
 from prognostica.models.papers.hemaclass.agreement import CENTRALITIES, rank_agreement
@@ -15,8 +18,6 @@ from prognostica.models.papers.hemaclass.descriptives import by_degree, compare_
 from prognostica.models.papers.hemaclass.grey_zone import apply_zone, landscape
 from prognostica.models.papers.hemaclass.protocols import hold_out
 from prognostica.models.training.algorithms import ALGORITHMS
-from sklearn.metrics import accuracy_score, cohen_kappa_score, roc_auc_score
-from statsmodels.stats.multicomp import pairwise_tukeyhsd
 
 
 @pytest.fixture

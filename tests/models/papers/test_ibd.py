@@ -2,17 +2,18 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy import stats
+from scipy.spatial import distance
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.svm import SVC
+from statsmodels.stats.proportion import proportions_ztest
+
 from prognostica.data import store
 from prognostica.models.papers.ibd_covid import associations, classifiers, odds, states, subgroups
 from prognostica.models.papers.ibd_covid.registry import registry_summary, severe_summary
 from prognostica.models.papers.ibd_covid.sampler import OUTCOME, OUTCOMES, draw, ranks, summarise
 from prognostica.models.training.algorithms import ALGORITHMS
 from prognostica.models.training.preprocessing import Preprocessing
-from scipy import stats
-from scipy.spatial import distance
-from sklearn.ensemble import ExtraTreesClassifier
-from sklearn.svm import SVC
-from statsmodels.stats.proportion import proportions_ztest
 
 
 @pytest.fixture(scope="module")

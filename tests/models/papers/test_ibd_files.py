@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from prognostica.data.errors import InputError
 from prognostica.data.export import to_csv, to_excel
 from prognostica.models.papers.ibd_covid import state_file

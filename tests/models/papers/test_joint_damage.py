@@ -3,6 +3,9 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
+from sklearn import metrics
+
 from prognostica.data import store
 from prognostica.data.published import joint_damage as figures
 from prognostica.models.papers.joint_damage import (
@@ -16,8 +19,6 @@ from prognostica.models.papers.joint_damage.imputation import impute
 from prognostica.models.papers.joint_damage.precision import expected_interval, patients_needed
 from prognostica.models.papers.typical import typical_seed
 from prognostica.models.training.algorithms import ALGORITHMS
-from scipy import stats
-from sklearn import metrics
 
 
 def related_columns(count, seed):

@@ -1,15 +1,16 @@
 import pytest
 from imblearn.over_sampling import ADASYN
 from imblearn.pipeline import make_pipeline
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, cross_val_score
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
 from prognostica.data.store import read_json
 from prognostica.models.metrics.discrimination import auc
 from prognostica.models.metrics.thresholds import threshold_metrics
 from prognostica.models.papers.hemaclass.dataset import training_variants
 from prognostica.models.papers.lessons.leakage import run_lesson
 from prognostica.models.papers.lessons.resampling import run_experiment
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, cross_val_score
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from sklearn import metrics
+
 from prognostica.data import store
 from prognostica.data.published import ssc as figures
 from prognostica.models.papers.ssc import (
@@ -12,7 +14,6 @@ from prognostica.models.papers.ssc import (
     study,
 )
 from prognostica.models.papers.ssc.autoencoder import fit_autoencoder
-from sklearn import metrics
 
 
 def test_a_simulated_study_has_the_papers_size_and_deaths():

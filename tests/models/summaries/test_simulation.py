@@ -5,6 +5,8 @@ from importlib import import_module
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
+
 from prognostica.data.published import ssc as paper
 from prognostica.data.published.figures import Count, Study
 from prognostica.data.tables import Table
@@ -18,7 +20,6 @@ from prognostica.models.summaries.figures import Mean, Quantile, RankTest, Share
 from prognostica.models.summaries.fit import Parameter, Specification, fit
 from prognostica.models.summaries.population import Population, binary, grid_values
 from prognostica.models.summaries.simulation import compare
-from scipy import stats
 
 NAMES = ["joint-damage", "ssc", "ibd-covid"]
 

@@ -3,6 +3,8 @@
 from functools import cache
 
 import numpy as np
+from scipy.special import expit, logit
+
 from prognostica.data.columns import match_columns
 from prognostica.data.tables import Table
 from prognostica.models.conditions import get_condition
@@ -12,7 +14,6 @@ from prognostica.models.training.fitting import fit_methods, prepare
 from prognostica.models.training.methods import available_methods
 from prognostica.models.validation.cohort import cohort_fields, select_cohort
 from prognostica.models.validation.examples import example_table
-from scipy.special import expit, logit
 
 
 def cohort_of(name, frame):

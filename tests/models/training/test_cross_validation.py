@@ -2,6 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
 from prognostica.data.errors import InputError
 from prognostica.models.conditions import NAMES
 from prognostica.models.metrics.calibration import calibration_slope
@@ -12,11 +18,6 @@ from prognostica.models.training.cross_validation import cross_validate, within_
 from prognostica.models.training.preprocessing import Preprocessing, oversample
 from prognostica.models.training.splits import make_splits
 from prognostica.models.training.tuning import Recipe, fit
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.impute import SimpleImputer
-from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 SMALL_FOREST = ALGORITHMS["random_forest"].fixed(n_estimators=40)
 PLAIN = Recipe(tune=False, calibrate=False)

@@ -1,9 +1,5 @@
 import numpy as np
 import pytest
-from prognostica.models.core.saved.classifiers import classifier_from_data, classifier_to_data
-from prognostica.models.core.stored import decode, encode
-from prognostica.models.training.export import export
-from prognostica.models.training.forest import Forest
 from sklearn import ensemble
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
@@ -12,6 +8,11 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
+
+from prognostica.models.core.saved.classifiers import classifier_from_data, classifier_to_data
+from prognostica.models.core.stored import decode, encode
+from prognostica.models.training.export import export
+from prognostica.models.training.forest import Forest
 
 random = np.random.default_rng(0)
 # Whole numbers put test rows exactly on XGBoost's thresholds, and halves on scikit-learn's.

@@ -3,11 +3,11 @@ import time
 
 import psutil
 import pytest
+
 from prognostica.models.training import jobs
 from prognostica.models.training.comparison import compare_methods
 from prognostica.models.training.jobs import Job
 from prognostica.models.training.update import STOPPED, Settings
-
 from tests.models.training.cohorts import cohort_of, example
 
 LONG = Settings(100, 0.4)

@@ -5,6 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy.special import expit, logit
+
 from prognostica.models.core.saved.calibration import Calibration
 from prognostica.models.core.saved.case_mix import FEWEST, CaseMix, Marginal
 from prognostica.models.core.saved.model_file import load_model, write_model
@@ -12,8 +14,6 @@ from prognostica.models.core.saved.retrained import BLANKS
 from prognostica.models.core.stored import decode
 from prognostica.models.training.fitting import prepare
 from prognostica.models.variants.score_table import ScoreTable
-from scipy.special import expit, logit
-
 from tests.models.training.cohorts import cohort_of, example, fit, joint_damage, model_of, saved
 
 CASES = [

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+
 from prognostica.data.errors import InputError
 from prognostica.models.core.saved.model_file import load_model
 from prognostica.models.training import comparison as training
@@ -9,7 +10,6 @@ from prognostica.models.training.comparison import compare_methods
 from prognostica.models.training.methods import BUILT_IN, MAX_ROWS, SLOPE, Method, available_methods
 from prognostica.models.training.update import Settings
 from prognostica.models.training.wording import cautions
-
 from tests.models.training.cohorts import cohort_of, example, joint_damage, model_of
 
 

@@ -5,12 +5,13 @@ import json
 
 import pandas as pd
 import pytest
+from scipy.stats import binomtest
+
 from prognostica.data.workbooks import read_sheets
 from prognostica.models.conditions.f8.reported.entries import load_catalogue
 from prognostica.models.conditions.f8.reported.shares import class_shares
 from prognostica.models.variants.names import Effect, read_variant
 from prognostica.models.variants.reference import domain_of, load_reference
-from scipy.stats import binomtest
 
 EXPECTED = {
     "Missense": {Effect.MISSENSE, Effect.START_CODON},

@@ -4,6 +4,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+
 from prognostica.data.store import read_arrays, read_frame
 from prognostica.models.conditions.f8 import paper_data
 from prognostica.models.conditions.f8.champ import read_champ

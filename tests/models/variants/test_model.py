@@ -5,6 +5,8 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import minimize
+
 from prognostica.models.metrics.calibration import calibration_slope
 from prognostica.models.metrics.discrimination import auc
 from prognostica.models.variants.score_table import load_built_in
@@ -13,7 +15,6 @@ from prognostica.models.variants.severity.features import load_features
 from prognostica.models.variants.severity.kernel import Kernel, product
 from prognostica.models.variants.severity.link import Link, fit_link, grey_zone
 from prognostica.models.variants.severity.shapley import FACTORS_BY_DRIVER, Explainer
-from scipy.optimize import minimize
 
 
 @pytest.fixture(scope="module")

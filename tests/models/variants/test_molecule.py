@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from biotite.structure import rmsd, superimpose
 from biotite.structure.io.pdb import PDBFile
+from scipy.spatial.distance import cdist, pdist
+
 from prognostica.components.viewer.downloads import scored_pdb
 from prognostica.data.export import to_csv
 from prognostica.models.core.condition import Evidence
@@ -24,7 +26,6 @@ from prognostica.models.variants.viewer.scores import (
     most_sensitive,
     worst_scores,
 )
-from scipy.spatial.distance import cdist, pdist
 
 
 def parse(text):

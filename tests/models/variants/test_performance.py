@@ -1,11 +1,12 @@
 """The built validation: no leak, no named variant, and figures that others can confirm."""
 
 import pytest
+from sklearn.metrics import roc_auc_score
+
 from prognostica.data.store import read_frame
 from prognostica.models.conditions.f8.performance import load_performance
 from prognostica.models.conditions.f8.performance.goals import Goal, measure_goals
 from prognostica.models.variants.severity import design
-from sklearn.metrics import roc_auc_score
 
 
 @pytest.fixture(scope="module")

@@ -9,6 +9,7 @@ import pytest
 from biotite.sequence import NucleotideSequence, ProteinSequence
 from hypothesis import given
 from hypothesis import strategies as st
+
 from prognostica.models.variants.names import Effect, read_variant
 from prognostica.models.variants.reference import (
     AMINO_ACIDS,

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+
 from prognostica.data.columns import match_columns
 from prognostica.data.tables import Table, read_file
 from prognostica.models.conditions.f8.condition import CONDITION

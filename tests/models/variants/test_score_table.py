@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+
 from prognostica.data.errors import InputError
 from prognostica.models.conditions.f8.labels import read_labels
 from prognostica.models.metrics.discrimination import auc

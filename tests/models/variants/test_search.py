@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from prognostica.models.variants.reference import LENGTH, hgvs_name, legacy_name
 from prognostica.models.variants.viewer.search import find_residue
 

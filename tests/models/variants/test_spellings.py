@@ -1,6 +1,7 @@
 """Names as laboratories write them, with what each must and must not be read as."""
 
 import pytest
+
 from prognostica.models.variants.names import Effect, read_columns, read_variant
 
 SPELLINGS = [

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.data.published import hemaclass as paper
 from prognostica.data.store import read_frame
 from prognostica.models.conditions.f8.performance import checks, rivals

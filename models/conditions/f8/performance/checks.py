@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.conditions.f8.performance.rivals import AUC
 from prognostica.models.core.condition import Panel
 from prognostica.models.metrics.calibration import brier, calibration_slope

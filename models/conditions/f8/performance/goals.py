@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.conditions.f8.performance.checks import class_shares, is_correct, surest
 from prognostica.models.core.condition import Panel
 from prognostica.models.metrics.calibration import calibration_slope

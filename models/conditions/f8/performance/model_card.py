@@ -1,6 +1,7 @@
 """The F8 model card, under TRIPOD+AI headings."""
 
 import pandas as pd
+
 from prognostica.models.variants.score_table import ScoreTable
 from prognostica.models.variants.severity import design
 

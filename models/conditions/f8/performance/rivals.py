@@ -1,6 +1,7 @@
 """Our model beside Hema-Class and ESM-2, on the same variants."""
 
 import pandas as pd
+
 from prognostica.data.published import hemaclass as paper
 from prognostica.models.core.condition import Panel
 from prognostica.models.metrics.calibration import brier

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import pandas as pd
+from statsmodels.stats.proportion import proportion_confint
+
 from prognostica.data.store import write_json
 from prognostica.models.conditions.f8.champ import NOT_REPORTED, read_champ
-from statsmodels.stats.proportion import proportion_confint
 
 
 def build(out: Path) -> None:

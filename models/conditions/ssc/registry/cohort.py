@@ -1,6 +1,7 @@
 """Simulated patients like the sclerosis registry's."""
 
 import pandas as pd
+
 from prognostica.data.published import ssc as figures
 from prognostica.models.summaries.draw import Trait, draw_cohort, normal, yes_with
 

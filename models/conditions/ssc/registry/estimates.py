@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+
 from prognostica.models.conditions.ssc.condition import CONDITION
 from prognostica.models.conditions.ssc.registry.paper_models import load_paper_models
 from prognostica.models.core.condition import OtherEstimates

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+
 from prognostica.data.published import ssc as figures
 from prognostica.models.summaries.figures import (
     PublishedFigure,
