@@ -11,7 +11,8 @@ from prognostica.components import result
 from prognostica.components.frame import evidence_html
 from prognostica.components.summary import summary_html
 from prognostica.data.fields import Field
-from prognostica.models.core.condition import Condition, RiskModel
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.model import RiskModel
 from prognostica.models.core.scoring import Patient, not_counted
 
 _LOCAL_SENTENCE = (

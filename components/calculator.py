@@ -11,7 +11,8 @@ from prognostica.components.loading import active_model
 from prognostica.components.navigation import tool
 from prognostica.components.summary import take_away
 from prognostica.components.what_if import what_if
-from prognostica.models.core.condition import Condition, RiskModel
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.model import RiskModel
 from prognostica.models.core.scoring import Patient, score_patient
 
 Extra = Callable[[Patient | None], object]

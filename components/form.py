@@ -1,7 +1,7 @@
 """A calculator's inputs, derived from its fields. Answers are text, read as a file's would be."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -31,7 +31,7 @@ def typed_answers(condition: Condition) -> dict[str, str]:
     }
 
 
-def draw_form(condition: Condition, moving: Sequence[str]) -> None:
+def draw_form(condition: Condition, moving: Container[str]) -> None:
     """Draw every input. `moving` names those that the model uses."""
     _toolbar(condition)
     screening = condition.screening

@@ -9,7 +9,7 @@ import streamlit as st
 from prognostica.components.tab import watch_tab
 from prognostica.data import sources
 from prognostica.data.errors import InputError
-from prognostica.models.core.condition import Evidence
+from prognostica.models.core.model import Evidence
 
 DISCLAIMER = (
     "Prognostica is a research and teaching tool, not a medical device. "

@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from prognostica.models.core.condition import Condition, RiskModel
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.model import RiskModel
 
 T = TypeVar("T")
 

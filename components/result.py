@@ -9,7 +9,7 @@ from html import escape
 import numpy as np
 
 from prognostica.components import palette
-from prognostica.models.core.condition import Explanation
+from prognostica.models.core.model import Explanation
 
 _UNAFFECTED = palette.translucent(palette.NEUTRAL, 0.5)
 _SMALLEST_DRIVER = 0.005

@@ -13,7 +13,8 @@ import streamlit as st
 from prognostica.components.form import typed_answers
 from prognostica.components.frame import DISCLAIMER, STYLES, evidence_html
 from prognostica.components.result import facts_html, notes_html
-from prognostica.models.core.condition import Condition, Evidence
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.model import Evidence
 
 _PAPER = """
 body { font: 11pt/1.4 system-ui, sans-serif; color: #1c2a31; max-width: 46rem; margin: 2rem auto;

@@ -10,7 +10,8 @@ import streamlit as st
 from prognostica.components import palette
 from prognostica.components.result import interval_text, percent, scale_html
 from prognostica.data.fields import Field
-from prognostica.models.core.condition import Condition, RiskModel
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.model import RiskModel
 from prognostica.models.core.scoring import Patient
 from prognostica.models.core.what_if import vary
 

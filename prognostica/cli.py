@@ -105,9 +105,9 @@ def _score(options: argparse.Namespace) -> None:
     if options.output:
         files.check_destination(options.output, options.file, options.model)
     if options.model:
-        from prognostica.models.core.saved.model_file import read_model
+        from prognostica.models.core.saved.model_file import MAX_BYTES, load_model
 
-        model = read_model(options.model, condition)
+        model = load_model(files.read_up_to(options.model, MAX_BYTES), condition)
     else:
         model = condition.load_model()
     table = read_file(options.file, condition.inputs)

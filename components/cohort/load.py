@@ -23,7 +23,7 @@ from prognostica.data.fields import Field
 from prognostica.data.values import parse_table
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.outcomes import outcome_fields
-from prognostica.models.validation.cohort import PATIENT_ID, by_variant, cohort_fields
+from prognostica.models.validation.cohort import PATIENT_ID, cohort_fields
 from prognostica.models.validation.examples import (
     EXAMPLE_ROWS,
     column_guide,
@@ -151,7 +151,7 @@ def _matching(workspace: Workspace) -> None:
                 help=field.help or None,
                 on_change=callback(workspace, _rematch, field.name),
             )
-        if by_variant(workspace.condition):
+        if workspace.condition.numbered:
             st.selectbox(
                 "Numbering of protein names",
                 _NUMBERINGS,
@@ -185,11 +185,11 @@ def _reading(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame]:
     found = pd.concat([workspace.rows.problems, parsed.problems]).drop_duplicates()
     found = found.sort_values("row", kind="stable", ignore_index=True).astype({"cause": "str"})
     faulty = set(zip(found["row"], found["field"], strict=True))
-    if by_variant(condition):
-        # What is wrong with a variant is found later than parsing, and names its field in the text.
-        named = found["cause"].str.startswith("variant: ")
-        found["field"] = found["field"].mask(named, "variant")
-        found["cause"] = found["cause"].str.removeprefix("variant: ")
+    for name in match:
+        # A problem that is found later than parsing names its field in the text.
+        named = found["cause"].str.startswith(f"{name}: ")
+        found["field"] = found["field"].mask(named, name)
+        found["cause"] = found["cause"].str.removeprefix(f"{name}: ")
     problems = pd.DataFrame(
         {
             "Row": table.lines[found["row"].to_numpy()],
@@ -211,6 +211,5 @@ def _reading(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame]:
     for field in cohort_fields(condition):
         if field.name in match:
             preview[field.label] = in_words(field)
-    if by_variant(condition):
-        preview = preview.join(values[list(condition.findings)].rename(columns=condition.findings))
-    return problems, preview
+    findings = values[list(condition.findings)].rename(columns=condition.findings)
+    return problems, preview.join(findings)

@@ -35,7 +35,7 @@ from prognostica.models.metrics import wording as metrics
 from prognostica.models.training import wording
 from prognostica.models.training.update import SEED, Update, usual_threshold
 from prognostica.models.validation import disclosure
-from prognostica.models.validation.cohort import Cohort, by_variant, cohort_fields
+from prognostica.models.validation.cohort import Cohort, cohort_fields
 from prognostica.models.validation.of_models import Part, Validation
 
 _HERE = Path(__file__).parent
@@ -130,8 +130,7 @@ def report_html(workspace: Workspace, validation: Validation) -> str:
         condition=condition,
         cohort=cohort,
         workspace=workspace,
-        basis=wording.basis(cohort),
-        by_variant=by_variant(condition),
+        basis=cohort.basis,
         matched=[(field.label, workspace.match[field.name]) for field in matched],
         absent=[field.label for field in condition.fields if field not in matched],
         flow=Markup(tables.flow_html(cohort)),
@@ -199,7 +198,7 @@ def _update(workspace: Workspace, update: Update | None) -> dict[str, Any] | Non
         "design": wording.design(cohort, update),
         "recommendation": wording.recommendation(update),
         "cautions": [one for one in wording.cautions(cohort, update) if one not in cohort.notes],
-        "basis": wording.basis(cohort),
+        "basis": cohort.basis,
         "comparison": Markup(tables.comparison_html(cohort, update)),
         "expected": Markup(tables.expected_html(update)),
         "expected_note": EXPECTED,
@@ -207,7 +206,7 @@ def _update(workspace: Workspace, update: Update | None) -> dict[str, Any] | Non
             title: _chart_html(chart)
             for title, chart in update_charts(cohort, update, to_share=True).items()
         },
-        "specification": wording.specification(model, workspace.condition),
+        "specification": model.describe(),
         "version": VERSION,
     }
 

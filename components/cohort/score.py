@@ -1,8 +1,6 @@
 """Step 2: every row's risk, interval and main drivers, or its problem."""
 
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, cast
 
 import pandas as pd
 import streamlit as st
@@ -12,32 +10,14 @@ from prognostica.components.cohort.steps import go_to, ready
 from prognostica.components.cohort.workspace import Workspace, model_file
 from prognostica.components.frame import evidence_badge, plain
 from prognostica.components.loading import active_model
-from prognostica.data.tables import MAX_ROWS
-from prognostica.models.core.condition import Condition, Explanation, RiskModel
-from prognostica.models.core.saved.classifiers import Trees
-from prognostica.models.core.saved.retrained import Retrained
-from prognostica.models.core.scoring import Scores, not_counted, score_table
-from prognostica.models.validation.cohort import PATIENT_ID, by_variant
+from prognostica.data.fields import Kind
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.model import RiskModel
+from prognostica.models.core.scoring import Scores, not_counted, score_rows
+from prognostica.models.validation.cohort import PATIENT_ID
 
 SHOWN_ROWS = 20_000
-# A retrained model is run hundreds of times to explain one row, on a server that others share.
-EXPLAINED_BY_TREES = 1000
-EXPLAINED_BY_OTHER_RETRAINED = 50_000
 _PERCENTAGES = {"risk": "Risk", "risk_low": "Low", "risk_high": "High"}
-
-
-@dataclass(frozen=True)
-class _ExplainingFirst:
-    """A model that explains only its first rows."""
-
-    model: RiskModel
-    rows: int
-
-    def explain(self, values: pd.DataFrame) -> Explanation:
-        return self.model.explain(values.head(self.rows))
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.model, name)
 
 
 def draw(condition: Condition) -> None:
@@ -73,7 +53,7 @@ def draw(condition: Condition) -> None:
     ]
     if count > SHOWN_ROWS:
         notes.append(f"The first {SHOWN_ROWS:,} rows are shown; downloads have them all.")
-    if usable > (limit := _explained_rows(model)):
+    if (limit := model.quick_to_explain) and usable > limit:
         notes.append(
             f"This model is slow to explain, so only the first {limit:,} risks have drivers. For "
             "all, save the model and run `prognostica score` with `--model` and `--explain`."
@@ -81,18 +61,9 @@ def draw(condition: Condition) -> None:
     st.caption(" ".join(notes))
 
 
-def _explained_rows(model: RiskModel) -> int:
-    if not isinstance(model, Retrained):
-        return MAX_ROWS
-    return (
-        EXPLAINED_BY_TREES if isinstance(model.classifier, Trees) else EXPLAINED_BY_OTHER_RETRAINED
-    )
-
-
 def _score(workspace: Workspace, model: RiskModel) -> Scores:
-    limited = cast(RiskModel, _ExplainingFirst(model, _explained_rows(model)))
-    reading = workspace.match, workspace.numbering
-    return score_table(workspace.condition, workspace.table, limited, *reading, explain=True)
+    condition, rows = workspace.condition, workspace.rows
+    return score_rows(condition, rows, model, explain=True, at_most=model.quick_to_explain)
 
 
 def _show(workspace: Workspace, scores: Scores) -> None:
@@ -100,18 +71,19 @@ def _show(workspace: Workspace, scores: Scores) -> None:
     shown = pd.DataFrame({"Row": table.lines[:SHOWN_ROWS]})
     if PATIENT_ID.name in workspace.match:
         shown[PATIENT_ID.label] = table.cells[workspace.match[PATIENT_ID.name]]
-    if by_variant(workspace.condition):
-        written = table.cells[workspace.match["variant"]]
-        shown["Variant"] = results["hgvs"].where(results["hgvs"].fillna("") != "", written)
+    listed, subject = workspace.condition.listed, workspace.condition.fields[0]
+    if subject.kind is Kind.TEXT:
+        # The name as it was understood, or else as it was written, comes before the risk.
+        name, label = next(iter(listed.items()))
+        written = workspace.rows.values[subject.name]
+        shown[label] = results[name].where(results[name].fillna("") != "", written)
     for name, label in _PERCENTAGES.items():
         # No risk is shown as a certainty.
         shown[label] = (100 * results[name]).clip(0.1, 99.9)
     barred = results["problem"] != ""
     reason = "Main drivers, or the problem" if barred.any() else "Main drivers"
     shown[reason] = results["problem"].where(barred, results.get("main_drivers"))
-    if by_variant(workspace.condition):
-        shown["Verdict"] = results["verdict"]
-        shown["Note"] = results["variant_note"]
+    shown = shown.assign(**{label: results[n] for n, label in listed.items() if label not in shown})
     percent = st.column_config.NumberColumn(format="%.1f%%", width=70)
     widths = {"Row": st.column_config.Column(width=50), reason: st.column_config.Column(width=420)}
     st.dataframe(

@@ -16,14 +16,14 @@ _FEW = 10
 
 def flow_html(cohort: Cohort) -> str:
     """What became of the table's rows."""
-    rows = [(step, f"{count:,}") for step, count in wording.flow(cohort)]
+    rows = [(step, f"{count:,}") for step, count in cohort.flow]
     return table_html(["Rows", "Number"], rows, "The flow of rows")
 
 
 def case_mix_html(cohort: Cohort, study_average: float) -> str:
     """The cohort beside the study behind the built-in model."""
     headers = ["Characteristic", "Your table", "Blank", "The study"]
-    return table_html(headers, case_mix(cohort, study_average), wording.basis(cohort))
+    return table_html(headers, case_mix(cohort, study_average), cohort.basis)
 
 
 def subgroups_html(label: str, summaries: Mapping[str, Summary], caption: str) -> str:
@@ -59,7 +59,7 @@ def comparison_html(cohort: Cohort, update: Update) -> str:
         for name, one in update.candidates.items()
     ]
     headers = ["Method", *(METRICS[m].label for m in wording.COMPARED), "Log loss", "Note"]
-    return table_html(headers, rows, f"Out of fold, on {wording.basis(cohort)}; 95% intervals")
+    return table_html(headers, rows, f"Out of fold, on {cohort.basis}; 95% intervals")
 
 
 def expected_html(update: Update) -> str:

@@ -72,7 +72,7 @@ def update_charts(
     sample = (
         cohort.event,
         risks,
-        f"Out of fold, on {wording.basis(cohort)}",
+        f"Out of fold, on {cohort.basis}",
         None,
         cohort.repeated,
     )
@@ -153,7 +153,7 @@ def _result(workspace: Workspace, update: Update) -> None:
             go_to("use", "Next: use a model")
         st.button("Compare again", on_click=callback(workspace, _discard))
     st.header("What to expect from the recommendation", anchor=False)
-    st.caption(f"Out of fold, on {wording.basis(cohort)}. {EXPECTED}")
+    st.caption(f"Out of fold, on {cohort.basis}. {EXPECTED}")
     st.html(tables.expected_html(update))
     drawn = workspace.latest("charts", update.settings, partial(update_charts, cohort, update))
     for (title, chart), column in zip(drawn.items(), st.columns(2, gap="medium"), strict=True):

@@ -18,7 +18,6 @@ from prognostica.models.core.condition import Condition
 from prognostica.models.core.saved.model_file import MAX_BYTES
 from prognostica.models.metrics.wording import METRICS
 from prognostica.models.training.update import Update, estimate
-from prognostica.models.validation.cohort import by_variant
 
 
 def draw(condition: Condition) -> None:
@@ -85,5 +84,5 @@ def _in_use(condition: Condition) -> None:
             download("Save the model", lambda: content, f"{condition.name}-model.json", True)
             st.button("Return to the built-in model", on_click=use_built_in, args=(condition,))
     st.page_link(navigation.calculator(condition), label="Open the calculator")
-    if by_variant(condition):
-        st.page_link(navigation.tool("structure"), label="Open the 3D viewer")
+    for page, label in condition.related_pages.items():
+        st.page_link(navigation.tool(page), label=label)

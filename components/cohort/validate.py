@@ -13,7 +13,6 @@ from prognostica.components.frame import plain
 from prognostica.components.loading import built_in_model
 from prognostica.components.performance.view import performance_view
 from prognostica.models.core.condition import Condition
-from prognostica.models.core.saved.model_file import read_origin
 from prognostica.models.training.update import usual_threshold
 from prognostica.models.validation.of_models import (
     Part,
@@ -23,6 +22,7 @@ from prognostica.models.validation.of_models import (
     local_model,
     validate,
 )
+from prognostica.models.validation.origin import read_origin
 from prognostica.models.validation.provenance import Tested
 from prognostica.models.validation.subgroups import groupings
 

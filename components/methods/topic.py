@@ -7,7 +7,7 @@ import streamlit as st
 
 from prognostica.components.frame import evidence_badge, fetch_button
 from prognostica.data.sources import has_source
-from prognostica.models.core.condition import Evidence
+from prognostica.models.core.model import Evidence
 
 
 def real(label: str) -> Evidence:

@@ -7,7 +7,7 @@ from prognostica.components import result
 from prognostica.components.frame import evidence_html
 from prognostica.components.variants.prediction import cautions_html
 from prognostica.models.conditions.f8.reported.shares import ClassShare, class_shares
-from prognostica.models.core.condition import Evidence
+from prognostica.models.core.model import Evidence
 from prognostica.models.variants.names import Effect, Variant, notes
 from prognostica.models.variants.ranking import known_instead
 

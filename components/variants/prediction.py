@@ -11,7 +11,7 @@ from prognostica.components import result
 from prognostica.components.frame import evidence_html
 from prognostica.components.variants.driver_details import driver_details
 from prognostica.models.conditions.f8.condition import CONDITION
-from prognostica.models.core.condition import Explanation
+from prognostica.models.core.model import Explanation
 from prognostica.models.variants.names import Variant, notes
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.score_table import ScoreTable, cells

@@ -12,7 +12,7 @@ from prognostica.components.frame import DISCLAIMER
 from prognostica.components.viewer.stage import BEAD_RADIUS, CAPTIONS, View
 from prognostica.data.export import to_csv
 from prognostica.data.sources import viewer_script
-from prognostica.models.core.condition import Evidence
+from prognostica.models.core.model import Evidence
 from prognostica.models.variants.reference import domain_of, to_legacy
 from prognostica.models.variants.score_table import ScoreTable
 from prognostica.models.variants.viewer.molecule import (

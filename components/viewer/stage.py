@@ -8,7 +8,7 @@ import streamlit as st
 from prognostica.components.viewer.colourings import Colouring
 from prognostica.components.viewer.routes import FOLDER
 from prognostica.data.sources import viewer_script
-from prognostica.models.core.condition import Evidence
+from prognostica.models.core.model import Evidence
 from prognostica.models.variants.viewer.molecule import available_kind
 
 CAPTIONS = {

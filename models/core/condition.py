@@ -1,55 +1,22 @@
-"""The one interface behind which every condition stands."""
+"""A condition as a value: all that the pages, the command and the API know of it.
+
+Its functions are named ones or `Deferred`, never lambdas, so that it can go to another process.
+"""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from prognostica.data.errors import InputError
 from prognostica.data.fields import Field
+from prognostica.models.core.deferred import Deferred
+from prognostica.models.core.model import Evidence, RiskModel
+from prognostica.models.core.stored import Data
 
 Numbering = Literal["hgvs", "legacy"] | None
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What a number rests on. Every result, printout and command shows the label."""
-
-    kind: Literal["real", "published", "local"]
-    label: str
-    detail: str
-
-
-@dataclass(frozen=True)
-class Explanation:
-    """SHAP values on the risk scale: `baseline` plus a row of `contributions` is its risk."""
-
-    baseline: float
-    contributions: pd.DataFrame
-    """One column per driver, named in a clinician's words; the index is that of the input."""
-
-
-class RiskModel(Protocol):
-    """A built-in or local model. `values` holds parsed fields and the condition's derived ones."""
-
-    @property
-    def evidence(self) -> Evidence:
-        """What the model rests on."""
-
-    @property
-    def inputs(self) -> tuple[str, ...]:
-        """Names of the fields that move the risk."""
-
-    @property
-    def average(self) -> float:
-        """The share of the model's own study or cohort with the outcome."""
-
-    def predict(self, values: pd.DataFrame) -> pd.DataFrame:
-        """`risk`, `risk_low`, `risk_high` and any of `Condition.shares`, on the same index."""
-
-    def explain(self, values: pd.DataFrame) -> Explanation:
-        """What moved each row's risk from the baseline."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +24,17 @@ class Criterion:
     """A rule of eligibility, enforced wherever its field's value is known."""
 
     field: str
-    accepts: Callable[[np.ndarray], np.ndarray]
     reason: str
     """Why there is no result, as a clause: "the study included no one under 12"."""
+    at_least: float = -np.inf
+    at_most: float = np.inf
+    below: float = np.inf
     unless_known: str = ""
     """A better measure of the same thing: where it has a value, this rule gives way."""
+
+    def accepts(self, values: np.ndarray) -> np.ndarray:
+        """Marks the values that meet the rule."""
+        return (values >= self.at_least) & (values <= self.at_most) & (values < self.below)
 
 
 @dataclass(frozen=True)
@@ -135,8 +108,56 @@ class Performance:
     """What the rows are, in the plural."""
 
 
+@dataclass(frozen=True)
+class Grouping:
+    """Which rows of a table are one case. They share a fold, and count once in an interval."""
+
+    noun: str = "patient"
+    columns: tuple[str, ...] = ()
+    """The derived columns in which one case's rows agree. With none, it is found by its ID."""
+    rule: str = ""
+    """The same in a sentence, for a report."""
+    unscorable: str = "a value unreadable, impossible, or required but blank"
+    """Why a row with no risk is left out."""
+
+
+@dataclass(frozen=True)
+class Refit:
+    """The built-in model's own way of learning from a centre's cases."""
+
+    name: str
+    label: str
+    fit: Callable[..., tuple[Callable[[pd.DataFrame], np.ndarray], Callable[[], RiskModel]]]
+    """Given a cohort and any rows that it must not see: a function of risks, and one of a model."""
+    most_cases: int
+
+
+@dataclass(frozen=True)
+class Retraining:
+    """How to retrain where the declared fields are no features for a classifier."""
+
+    fields: tuple[Field, ...]
+    features: Callable[[pd.DataFrame], pd.DataFrame]
+    """The values of those fields."""
+    barred: str
+    """Why such a classifier is compared but cannot be chosen."""
+    refit: Refit | None = None
+
+    def without_refit(self) -> "Retraining":
+        """The same for a model that is not the built-in one."""
+        return replace(self, refit=None)
+
+
+def _no_performance() -> Performance:
+    raise InputError("No figures come with this model. Validate it on your own patients.")
+
+
 def _nothing_derived(values: pd.DataFrame, numbering: Numbering) -> pd.DataFrame:
     return pd.DataFrame(index=values.index)
+
+
+_BY_PATIENT = Grouping()
+_READ_GRID = Deferred("prognostica.models.core.grid:GridModel.from_data")
 
 
 @dataclass(frozen=True)
@@ -158,9 +179,18 @@ class Condition:
     sentence: str
     """The result in plain words, with `{count}` for the number out of 100."""
     load_model: Callable[[], RiskModel]
-    load_performance: Callable[[], Performance]
     example_rows: Callable[[int, int], pd.DataFrame]
     """Simulated patients with outcomes, as parsed values, given a count and a seed."""
+    load_performance: Callable[[], Performance] = _no_performance
+    model_name: str = "built-in model"
+    read_model: Callable[[Data, Evidence], RiskModel] = _READ_GRID
+    """The inverse of the built-in model's `to_data`. It raises ValueError for unsound data."""
+    saved_forms: tuple[str, ...] = ("recalibrated", "retrained")
+    """The forms that a centre's model can take."""
+    grouping: Grouping = _BY_PATIENT
+    algorithms: tuple[str, ...] = ()
+    """Those of the catalogue that are tried on a centre's rows, besides logistic regression."""
+    retraining: Retraining | None = None
     caveats: tuple[str, ...] = ()
     screening: tuple[Field, ...] = ()
     """Fields asked only to establish eligibility."""
@@ -169,7 +199,12 @@ class Condition:
     examples: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """Teaching cases by title, each as the text of a table's row."""
     derive: Callable[[pd.DataFrame, Numbering], pd.DataFrame] = _nothing_derived
-    """Columns worked out from parsed values. Text in a `problem` column bars that row's risk."""
+    """Columns worked out from parsed values. Text in a `problem` column bars that row's risk.
+
+    It may begin with a field's name and a colon.
+    """
+    numbered: bool = False
+    """Whether `derive` needs to be told a numbering."""
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     """The derived column that the built-in model reads in place of each blank field."""
     findings: Mapping[str, str] = field(default_factory=dict)
@@ -178,6 +213,10 @@ class Condition:
     """Text columns that a scored table gains from the model, such as a verdict."""
     conclusions: Mapping[str, str] = field(default_factory=dict)
     """Those of its columns that a calculator shows, with their labels."""
+    listed: Mapping[str, str] = field(default_factory=dict)
+    """The findings and conclusions that a list of scores shows, with their labels."""
+    related_pages: Mapping[str, str] = field(default_factory=dict)
+    """Other pages that draw on the model in use, with the words of a link to each."""
     other_estimates: Callable[[pd.DataFrame], OtherEstimates] | None = None
     """What stands beside the built-in model's result, given one patient's values."""
     shares: Mapping[str, str] = field(default_factory=dict)
@@ -189,6 +228,11 @@ class Condition:
     def inputs(self) -> tuple[Field, ...]:
         """Every field that a form or a table to be scored may hold."""
         return self.fields + self.screening
+
+    @property
+    def event_shares(self) -> tuple[str, ...]:
+        """The `shares` that add up to the risk."""
+        return tuple(self.shares)[-len(self.outcome.events) :]
 
     def input(self, name: str) -> Field:
         """The input with this name."""

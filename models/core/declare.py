@@ -50,4 +50,4 @@ def yes_no_levels(no: tuple[str, ...], yes: tuple[str, ...]) -> tuple[Level, ...
 
 def excludes(field: str, reason: str) -> Criterion:
     """A yes/no question whose "yes" puts the patient outside the study's group."""
-    return Criterion(field, lambda answer: answer == 0, reason)
+    return Criterion(field, reason, at_most=0)

@@ -7,7 +7,6 @@ uncertainty of those log-odds. A blank is averaged over the cells that agree wit
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from math import factorial
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,9 @@ import pandas as pd
 
 from prognostica.data import store
 from prognostica.data.published.figures import Z_95
-from prognostica.models.core.condition import Condition, Evidence, Explanation
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.model import Evidence, Explanation, RiskModel
+from prognostica.models.core.shapley import coalitions
 from prognostica.models.metrics.logistic import expit
 
 MODEL_FILE = "model.npz"
@@ -39,8 +40,8 @@ class Axis:
 
 
 @dataclass(frozen=True, eq=False)
-class GridModel:
-    """A `RiskModel` that is pure data. Every array has one dimension per axis."""
+class GridModel(RiskModel):
+    """A model that is pure data. Every array has one dimension per axis."""
 
     evidence: Evidence
     axes: tuple[Axis, ...]
@@ -52,17 +53,15 @@ class GridModel:
     """Where there are three outcomes: the share of events that are deaths."""
 
     @property
-    def inputs(self) -> tuple[str, ...]:
-        """Names of the fields that move the risk."""
-        return tuple(axis.field for axis in self.axes)
+    def inputs(self) -> dict[str, str]:
+        return {axis.field: axis.label for axis in self.axes}
 
     @property
     def stand_ins(self) -> dict[str, str]:
-        """The derived column that is read in place of each blank field that has one."""
         return {axis.field: axis.stand_in for axis in self.axes if axis.stand_in}
 
-    @property
-    def average(self) -> float:
+    @cached_property
+    def average(self) -> float:  # type: ignore[override]
         """The risk when nothing is known."""
         return float(self._risk[0])
 
@@ -99,10 +98,11 @@ class GridModel:
 
     def to_data(self) -> dict[str, Any]:
         """The whole model as plain values and arrays."""
-        return asdict(self) | {"axes": [asdict(axis) for axis in self.axes]}
+        grids = {name: getattr(self, name) for name in ("weight", "log_odds", "error", "fatal")}
+        return {"axes": [asdict(axis) for axis in self.axes], **grids}
 
     @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> "GridModel":
+    def from_data(cls, data: Mapping[str, Any], evidence: Evidence) -> "GridModel":
         """The inverse of `to_data`. Raises ValueError if the data are not a sound model."""
         try:
             axes = tuple(
@@ -111,7 +111,7 @@ class GridModel:
             )
             grids = [np.asarray(data[k], dtype=float) for k in ("weight", "log_odds", "error")]
             fatal = None if data["fatal"] is None else np.asarray(data["fatal"], dtype=float)
-            model = cls(Evidence(**data["evidence"]), axes, grids[0], grids[1], grids[2], fatal)
+            model = cls(evidence, axes, grids[0], grids[1], grids[2], fatal)
         except (KeyError, TypeError, IndexError, OverflowError) as error:
             raise ValueError("the model's data are incomplete") from error
         if not (model._has_sound_axes() and model._has_sound_grids()):
@@ -120,7 +120,7 @@ class GridModel:
 
     def _has_sound_axes(self) -> bool:
         labels = [axis.label for axis in self.axes]
-        texts = [*self.inputs, *labels, *self.stand_ins.values(), *asdict(self.evidence).values()]
+        texts = [*self.inputs, *labels, *self.stand_ins.values()]
         return (
             0 < len(self.axes) <= MAX_INPUTS
             and all(isinstance(text, str) for text in texts)
@@ -200,7 +200,7 @@ class GridModel:
         return corners
 
     def _shapley(self, cells: np.ndarray) -> np.ndarray:
-        members, coefficients = self._coalitions
+        members, coefficients = coalitions(len(self.axes))
         strides = np.cumprod((1, *self._shape[:0:-1]))[::-1]
         offsets = np.column_stack(np.unravel_index(cells, self._shape)) * strides.astype(float)
         effects = np.empty(offsets.shape)
@@ -209,15 +209,6 @@ class GridModel:
             rows = slice(start, start + block)
             effects[rows] = self._risk[(offsets[rows] @ members.T).astype(np.intp)] @ coefficients
         return np.where(offsets == 0, 0.0, effects)
-
-    @cached_property
-    def _coalitions(self) -> tuple[np.ndarray, np.ndarray]:
-        """Who is in each coalition, and the coefficient of its risk in each input's value."""
-        count = len(self.axes)
-        members = (np.arange(2**count)[:, None] >> np.arange(count)) & 1
-        orders = [factorial(k) * factorial(count - k - 1) for k in range(count)]
-        others = members.sum(axis=1, keepdims=True) - members
-        return members.astype(float), (2 * members - 1) * np.take(orders, others) / factorial(count)
 
 
 def load_model(condition: Condition, target: str = "") -> GridModel:
@@ -235,9 +226,7 @@ def load_model(condition: Condition, target: str = "") -> GridModel:
             arrays["fields"].tolist(), arrays["continuous"].tolist(), strict=True
         )
     ]
-    return GridModel.from_data(
-        {"fatal": None, **arrays, "axes": axes, "evidence": asdict(condition.evidence)}
-    )
+    return GridModel.from_data({"fatal": None, **arrays, "axes": axes}, condition.evidence)
 
 
 def _with_sums(grid: np.ndarray) -> np.ndarray:

@@ -12,9 +12,9 @@ from prognostica.data.columns import match_columns
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
 from prognostica.data.values import parse_answers, parse_table
-from prognostica.models.core.condition import Condition, Explanation, Numbering, RiskModel
+from prognostica.models.core.condition import Condition, Numbering
+from prognostica.models.core.model import RISKS, Explanation, RiskModel
 
-RISKS = ["risk", "risk_low", "risk_high"]
 DECIMALS = 6
 MAIN_DRIVERS = 3
 
@@ -99,7 +99,17 @@ def score_table(
     explain: bool = False,
 ) -> Scores:
     """Each row's risk and interval, or its problem. No row is dropped or moved."""
-    rows = read_rows(condition, table, match, numbering)
+    return score_rows(condition, read_rows(condition, table, match, numbering), model, explain)
+
+
+def score_rows(
+    condition: Condition,
+    rows: Rows,
+    model: RiskModel,
+    explain: bool = False,
+    at_most: int | None = None,
+) -> Scores:
+    """As `score_table`, for rows that have been read. `at_most` so many are explained."""
     usable, index = rows.values[rows.usable], rows.values.index
     predicted = model.predict(usable) if len(usable) else pd.DataFrame(columns=RISKS, dtype=float)
     results = predicted[RISKS].astype(float).round(DECIMALS).reindex(index)
@@ -115,7 +125,7 @@ def score_table(
         results = results.join(condition.conclude(model, usable))
     results["evidence"] = model.evidence.label
     if explain and len(usable):
-        results = results.join(_explanation_columns(model.explain(usable)))
+        results = results.join(_explanation_columns(model.explain(usable.iloc[:at_most])))
     return Scores(rows, results)
 
 
@@ -142,7 +152,7 @@ def score_patient(
         return Patient(values, missing, problems, {}, None)
     assumed = {
         name: values[column]
-        for name, column in getattr(model, "stand_ins", {}).items()
+        for name, column in model.stand_ins.items()
         if pd.isna(parsed[name]) and values[column].notna().all()
     }
     values = values.assign(**assumed)

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.fields import Field, Kind
-from prognostica.models.core.condition import Condition, RiskModel
-from prognostica.models.core.scoring import RISKS
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.model import RISKS, RiskModel
 
 _POINTS = 60
 

@@ -10,7 +10,8 @@ from prognostica.data.errors import InputError
 from prognostica.data.files import check_destination, write_file
 from prognostica.data.tables import read_file
 from prognostica.models.conditions import get_condition
-from prognostica.models.core.condition import Numbering, RiskModel
+from prognostica.models.core.condition import Numbering
+from prognostica.models.core.model import RiskModel
 from prognostica.models.core.saved.model_file import load_model
 from prognostica.models.core.scoring import read_rows
 from prognostica.models.core.stored import Data
@@ -67,8 +68,8 @@ class Trained:
 
     def to_text(self) -> str:
         """A report to read in a terminal."""
-        lines = [f"{step}: {count:,}" for step, count in wording.flow(self.cohort)] + self.notes
-        lines += ["", f"Out of fold, on {wording.basis(self.cohort)}"]
+        lines = [f"{step}: {count:,}" for step, count in self.cohort.flow] + self.notes
+        lines += ["", f"Out of fold, on {self.cohort.basis}"]
         lines.append(f"  {'--method':<19}{'AUC (95% interval)':<25}{'Brier':<7}Log loss")
         for name, one in self.update.candidates.items():
             lines.append(

@@ -12,8 +12,6 @@ import numpy as np
 
 from prognostica.data.errors import InputError
 from prognostica.models.core.saved.calibration import log_odds
-from prognostica.models.core.saved.model_file import write_model
-from prognostica.models.core.stored import Data
 from prognostica.models.metrics.summary import summarise
 from prognostica.models.training.choice import log_loss, recommend, risks_of_choosing
 from prognostica.models.training.cross_validation import within_fold_auc
@@ -42,7 +40,7 @@ def compare_methods(
     tests = [(repeat, split == fold) for repeat, split in enumerate(splits) for fold in set(split)]
     # Every fold's models also score these rows, which shows how much they vary between refits.
     probes = np.linspace(0, len(cohort) - 1, _PROBES).astype(int)
-    run = partial(_run_fold, prepare(cohort).to_data(), methods, probes)
+    run = partial(_run_fold, prepare(cohort), methods, probes)
     folds = [(test, settings.seed + number) for number, (_, test) in enumerate(tests)]
 
     risks = {method.name: np.empty(splits.shape) for method in methods}
@@ -70,13 +68,14 @@ def fit_final(cohort: Cohort, update: Update, names: Iterable[str]) -> Update:
     methods = [update.candidates[name].method for name in names]
     files = {}
     for fit in fit_methods(prepare(cohort), methods, update.settings.seed):
-        data = fit.data(update.candidates[fit.method.name].squared_error)
-        files[fit.method.name] = write_model(cohort, fit.method, data)
+        files[fit.method.name] = fit.file(cohort, update.candidates[fit.method.name].squared_error)
     return replace(update, files=files)
 
 
-def _run_fold(data: Data, methods: Sequence[Method], probes: np.ndarray, fold: _Fold) -> _ByMethod:
-    cohort, (test, seed) = Cohort.from_data(data), fold
+def _run_fold(
+    cohort: Cohort, methods: Sequence[Method], probes: np.ndarray, fold: _Fold
+) -> _ByMethod:
+    test, seed = fold
     scored = cohort.values.iloc[np.append(np.flatnonzero(test), probes)]
     fits = fit_methods(cohort.take(~test), methods, seed, cohort.values[test])
     return {fit.method.name: fit.risk(scored) for fit in fits}

@@ -7,21 +7,22 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from prognostica.models.core.condition import Refit
+from prognostica.models.core.model import RiskModel
 from prognostica.models.core.saved.calibration import Calibration, log_odds
 from prognostica.models.core.saved.case_mix import FEWEST
 from prognostica.models.core.saved.features import Features
-from prognostica.models.core.saved.recalibrated import recalibrated_data
-from prognostica.models.core.saved.retrained import retrained_data, sampling_covariance
-from prognostica.models.core.stored import Data
+from prognostica.models.core.saved.model_file import write_model
+from prognostica.models.core.saved.retrained import Retrained, sampling_covariance
 from prognostica.models.metrics.logistic import expit
 from prognostica.models.training.algorithms import ALGORITHMS, Algorithm
 from prognostica.models.training.export import export
-from prognostica.models.training.methods import BUILT_IN, SLOPE, VARIANTS_ADDED, Method
+from prognostica.models.training.methods import BUILT_IN, SLOPE, Method
 from prognostica.models.training.preprocessing import Preprocessing
 from prognostica.models.training.tuning import Fitted, Recipe, fit_each
-from prognostica.models.validation.cohort import Cohort, by_variant
+from prognostica.models.validation.cohort import Cohort
 from prognostica.models.validation.of_models import built_in_risk
-from prognostica.models.variants import updating as variants
+from prognostica.models.validation.origin import cohort_digest
 
 _CASES_PER_LEAF_SIZE = 1000
 
@@ -32,15 +33,27 @@ class FittedMethod:
 
     method: Method
     risk: Callable[[pd.DataFrame], np.ndarray]
-    data: Callable[[float], Data]
-    """Its saved form, given the squared error that cross-validation found."""
+    model: Callable[[float], RiskModel]
+    """The model to save, given the squared error that cross-validation found."""
+
+    def file(self, cohort: Cohort, squared_error: float) -> str:
+        """The model's file, given the cohort that it was fitted to."""
+        origin = {
+            "method": self.method.name,
+            "method_label": self.method.label,
+            "cases": cohort.cases,
+            "events": cohort.events,
+            "cohort_digest": cohort_digest(cohort),
+            "simulated": cohort.simulated,
+        }
+        return write_model(cohort.condition, self.model(squared_error), origin)
 
 
 def prepare(cohort: Cohort) -> Cohort:
     """The cohort with all that is worked out once for every fold, none of it from outcomes."""
     values = cohort.values.assign(built_in_risk=built_in_risk(cohort))
-    if by_variant(cohort.condition):
-        values = values.join(variants.paper_features(values))
+    if retraining := cohort.condition.retraining:
+        values = values.join(retraining.features(values))
     return replace(cohort, values=values)
 
 
@@ -53,8 +66,10 @@ def fit_methods(
     for method in methods:
         if not method.retrains:
             yield _recalibrate(cases, method)
-    if VARIANTS_ADDED in methods:
-        yield FittedMethod(VARIANTS_ADDED, *variants.retrain(cohort, tested))
+    refit = cohort.condition.retraining and cohort.condition.retraining.refit
+    for method in methods:
+        if refit and method.name == refit.name:
+            yield _refit(cohort, method, refit, tested)
     if classifiers := [method for method in methods if method.name in ALGORITHMS]:
         yield from _retrain(cases, classifiers, seed)
 
@@ -72,35 +87,42 @@ def local_algorithm(name: str, cases: int) -> Algorithm:
     return algorithm
 
 
+def _refit(
+    cohort: Cohort, method: Method, refit: Refit, tested: pd.DataFrame | None
+) -> FittedMethod:
+    risk, model = refit.fit(cohort, tested)
+    return FittedMethod(method, risk, lambda _: model())
+
+
 def _recalibrate(cases: Cohort, method: Method) -> FittedMethod:
     def old(values: pd.DataFrame) -> np.ndarray:
         return log_odds(values["built_in_risk"].to_numpy())
 
     calibration = Calibration.unchanged()
-    if method != BUILT_IN:
+    if method.name != BUILT_IN.name:
         calibration = Calibration.fit(old(cases.values), cases.event, slope=method == SLOPE)
 
-    def data(squared_error: float) -> Data:
-        average = float(cases.event.mean())
-        if by_variant(cases.condition):
-            return variants.recalibrated_data(calibration, average)
-        return recalibrated_data(cases.condition, calibration, average)
+    def model(squared_error: float) -> RiskModel:
+        condition, average = cases.condition, float(cases.event.mean())
+        return condition.load_model().recalibrated(calibration, average, condition.event_shares)
 
-    return FittedMethod(method, lambda values: expit(calibration.apply(old(values))), data)
+    return FittedMethod(method, lambda values: expit(calibration.apply(old(values))), model)
 
 
 def _retrain(cases: Cohort, methods: Sequence[Method], seed: int) -> Iterator[FittedMethod]:
-    declared = variants.PAPER_FIELDS if by_variant(cases.condition) else cases.condition.fields
+    declared = (cases.condition.retraining or cases.condition).fields
     features = Features.fit(cases.values, declared, seed)
     matrix = features.matrix(cases.values)
 
-    def data(fitted: Fitted, squared_error: float) -> Data:
+    def model(fitted: Fitted, squared_error: float) -> RiskModel:
         assert fitted.calibration
-        return retrained_data(
+        return Retrained(
             features,
             export(fitted.estimator),
             Calibration(*fitted.calibration, np.zeros((2, 2))),
             sampling_covariance(matrix, fitted.risk(matrix), squared_error),
+            {field.name: field.label for field in declared},
+            cases.condition.evidence,
             float(cases.event.mean()),
         )
 
@@ -108,4 +130,4 @@ def _retrain(cases: Cohort, methods: Sequence[Method], seed: int) -> Iterator[Fi
     recipe = Recipe(prepare=Preprocessing(scale=False))
     fits = fit_each(matrix, cases.event, algorithms, recipe, seed, cases.group)
     for method, fitted in zip(methods, fits, strict=True):
-        yield FittedMethod(method, partial(features.average, fitted.risk), partial(data, fitted))
+        yield FittedMethod(method, partial(features.average, fitted.risk), partial(model, fitted))

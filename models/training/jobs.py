@@ -4,6 +4,7 @@ Patient data reaches that process through a pipe: never a file, the environment 
 """
 
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -13,7 +14,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import prognostica
-from prognostica.models.core.stored import Data, decode, encode
 from prognostica.models.training.update import STOPPED, Settings, Update
 from prognostica.models.validation.cohort import Cohort
 
@@ -30,7 +30,7 @@ class Status:
     """A job's progress. Once it has `ended`, there is a result or an error unless cancelled."""
 
     progress: float = 0.0
-    process: subprocess.Popen[str] | None = None
+    process: subprocess.Popen[bytes] | None = None
     """None while the job waits its turn."""
     result: Update | None = None
     error: str = ""
@@ -44,7 +44,7 @@ class Job:
     def __init__(self, cohort: Cohort, settings: Settings) -> None:
         self.status = Status()
         self.cancel = weakref.finalize(self, _cancel, self.status)
-        request = encode({"cohort": cohort.to_data(), "settings": vars(settings)})
+        request = pickle.dumps((cohort, settings))
         threading.Thread(target=_queue, args=(request, self.status), daemon=True).start()
 
 
@@ -54,7 +54,7 @@ def _cancel(status: Status) -> None:
         status.process.kill()
 
 
-def _queue(request: str, status: Status) -> None:
+def _queue(request: bytes, status: Status) -> None:
     try:
         while not status.cancelled.is_set():
             if _slots.acquire(timeout=0.2):
@@ -68,16 +68,15 @@ def _queue(request: str, status: Status) -> None:
         status.ended.set()
 
 
-def _run(request: str, status: Status) -> None:
+def _run(request: bytes, status: Status) -> None:
     # A traceback could quote a patient's value, so the worker's errors reach no log.
     with (
-        suppress(OSError, ValueError),
+        suppress(OSError, EOFError, pickle.UnpicklingError),
         subprocess.Popen(
             [sys.executable, "-m", "prognostica.models.training.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            encoding="utf-8",
             cwd=_ROOT,
             env=os.environ | _ONE_THREAD,
             creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
@@ -88,13 +87,8 @@ def _run(request: str, status: Status) -> None:
         status.process = process
         if status.cancelled.is_set():
             process.kill()
-        print(request, file=process.stdin, flush=True)
-        for line in process.stdout:
-            _receive(decode(line), status)
-
-
-def _receive(message: Data, status: Status) -> None:
-    status.progress = message.get("progress", status.progress)
-    status.error = message.get("error", "")
-    if "result" in message:
-        status.result = Update.from_data(message["result"])
+        process.stdin.write(request)
+        process.stdin.flush()
+        # Both ends of this pipe are our own code, so its pickles can be trusted.
+        while not (status.result or status.error):
+            vars(status).update(pickle.load(process.stdout))

@@ -1,10 +1,10 @@
 """The ways of updating a model, simplest first, and how many patients each needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from prognostica.data.errors import InputError
-from prognostica.models.training.algorithms import ALGORITHMS, paper_algorithms
-from prognostica.models.validation.cohort import Cohort, by_variant
+from prognostica.models.training.algorithms import ALGORITHMS
+from prognostica.models.validation.cohort import Cohort
 
 FEWEST_TO_UPDATE = 10
 FEWEST_TO_RETRAIN = 20
@@ -34,9 +34,6 @@ class Method:
 BUILT_IN = Method("built_in", "Built-in model, unchanged")
 INTERCEPT = Method("intercept", "New intercept")
 SLOPE = Method("slope", "New intercept and slope")
-VARIANTS_ADDED = Method(
-    "variants_added", "Built-in method, with your new variants added", retrains=True
-)
 
 
 def available_methods(cohort: Cohort, retrain: bool = True) -> list[Method]:
@@ -57,20 +54,20 @@ def available_methods(cohort: Cohort, retrain: bool = True) -> list[Method]:
             + "".join(f" {note}" for note in cohort.notes)
             + "".join(f" Left out, {why}: {count:,}." for why, count in cohort.left_out.items())
         )
-    methods = [BUILT_IN, INTERCEPT, SLOPE]
+    condition = cohort.condition
+    unchanged = replace(BUILT_IN, label=f"{condition.model_name.capitalize()}, unchanged")
+    methods = [unchanged, INTERCEPT, SLOPE]
     if not retrain or cohort.rarer < FEWEST_TO_RETRAIN:
         return methods
-    variants = by_variant(cohort.condition)
+    retraining = condition.retraining
+    if retraining and (refit := retraining.refit) and cohort.cases <= refit.most_cases:
+        methods.append(Method(refit.name, refit.label, retrains=True))
     # Logistic regression joins the paper's algorithms, since on few patients it is hard to beat.
-    names = {"logistic", *(algorithm.name for algorithm in paper_algorithms(cohort.condition.name))}
-    if variants:
-        from prognostica.models.variants.retraining import MAX_VARIANTS
-
-        methods += [VARIANTS_ADDED] * (cohort.cases <= MAX_VARIANTS)
+    names = {"logistic", *condition.algorithms}
     for algorithm in (ALGORITHMS[name] for name in sorted(names, key=_SIMPLEST_FIRST.index)):
         if algorithm.keeps_rows and cohort.cases > MAX_CASES_KEPT_AS_ROWS:
             continue
-        barred = "Sees only your variants" if variants else ""
+        barred = retraining.barred if retraining else ""
         barred = "Keeps patient rows" if algorithm.keeps_rows else barred
         methods.append(Method(algorithm.name, algorithm.label, True, barred))
     return methods

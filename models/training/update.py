@@ -1,12 +1,11 @@
 """What an update is asked to do, and what comes of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from prognostica.models.core.condition import Condition
-from prognostica.models.core.stored import Data
 from prognostica.models.metrics.intervals import Estimate
 from prognostica.models.training.methods import Method
 
@@ -47,20 +46,11 @@ class Update:
     candidates: dict[str, Candidate]
     recommended: str
     figures: Figures
-    """Of following the recommendation, with the choice made afresh without each fold."""
+    """What to expect from the recommendation: each fold is scored by the others' choice."""
     risks: np.ndarray
     """The first repeat's held-out risks behind `figures`."""
     files: dict[str, str]
     """The model files of the methods that have been fitted to every case."""
-
-    @classmethod
-    def from_data(cls, data: Data) -> "Update":
-        """The inverse of `dataclasses.asdict`."""
-        candidates = {
-            name: Candidate(**one | {"method": Method(**one["method"])})
-            for name, one in data["candidates"].items()
-        }
-        return replace(cls(**data), settings=Settings(**data["settings"]), candidates=candidates)
 
 
 def usual_repeats(cases: int) -> int:

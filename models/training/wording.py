@@ -1,46 +1,26 @@
 """An update in words, for the page, the report and the command alike."""
 
-from prognostica.models.core.condition import Condition, RiskModel
-from prognostica.models.core.saved.recalibrated import Recalibrated
 from prognostica.models.training.methods import BUILT_IN, FEWEST_TO_RETRAIN
 from prognostica.models.training.update import FOLDS, Update, estimate
-from prognostica.models.validation.cohort import Cohort, by_variant
+from prognostica.models.validation.cohort import Cohort
 
 COMPARED = ("auc", "brier", "calibration_slope", "calibration_intercept")
 _ENOUGH_EVENTS = 100
 
 
-def basis(cohort: Cohort) -> str:
-    """What a figure rests on, short enough for a chart."""
-    whom = cohort.noun if cohort.simulated else f"real {cohort.noun} from your table"
-    return f"{cohort.cases:,} {whom}"
-
-
-def flow(cohort: Cohort) -> list[tuple[str, int]]:
-    """What became of the table's rows."""
-    steps = [("Rows in the table", len(cohort) + sum(cohort.left_out.values()))]
-    steps += [(f"Left out: {reason}", count) for reason, count in cohort.left_out.items()]
-    steps += [
-        ("Rows analysed", len(cohort)),
-        ("Of those, with the outcome", int(cohort.event.sum())),
-    ]
-    if cohort.cases < len(cohort):
-        steps.append((f"Different {cohort.noun} among them", cohort.cases))
-    return steps
-
-
 def recommendation(update: Update) -> str:
     """Which method to use, and why."""
     method = update.candidates[update.recommended].method
-    if method == BUILT_IN:
-        return "Keep the built-in model. No update was clearly better on held-out rows."
+    start = update.candidates[BUILT_IN.name].method.label.partition(",")[0].lower()
+    if method.name == BUILT_IN.name:
+        return f"Keep the {start}. No update was clearly better on held-out rows."
     if method.retrains:
         return (
             f"{method.label}. Retraining clearly beat recalibration on held-out rows, and this is "
             "the simplest retrained model that did about as well as the best."
         )
     return (
-        f"{method.label}. It clearly beat the built-in model on held-out rows, and nothing more "
+        f"{method.label}. It clearly beat the {start} on held-out rows, and nothing more "
         "complex was clearly better still."
     )
 
@@ -48,7 +28,7 @@ def recommendation(update: Update) -> str:
 def design(cohort: Cohort, update: Update) -> str:
     """How the methods were compared."""
     repeats = update.settings.repeats
-    case = "variant" if by_variant(cohort.condition) else "patient"
+    case = cohort.condition.grouping.noun
     return (
         f"Every method was judged on the same {FOLDS}-fold cross-validation"
         f"{f', repeated {repeats} times' if repeats > 1 else ''}, with all rows of a {case} in "
@@ -79,15 +59,6 @@ def cautions(cohort: Cohort, update: Update) -> list[str]:
             "Some rows are repeats. Models are fitted to the first of each, and tested on all."
         )
     return notes
-
-
-def specification(model: RiskModel, condition: Condition) -> str:
-    """A local model in brief."""
-    if isinstance(model, Recalibrated):
-        fitted = model.calibration
-        return f"Log-odds = {fitted.intercept:.3f} + {fitted.slope:.3f} × the built-in log-odds."
-    inputs = "; ".join(condition.input(name).label for name in model.inputs)
-    return f"{model.evidence.detail} Its inputs: {inputs}."
 
 
 def note(update: Update, name: str) -> str:

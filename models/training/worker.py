@@ -1,6 +1,7 @@
-"""The process behind a job: one line of JSON in, then progress and a result out."""
+"""The process behind a job: a cohort and its settings in, then changes to its status out."""
 
 import os
+import pickle
 import sys
 import threading
 
@@ -10,26 +11,22 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     # Imported only now, since imports are a good part of the work.
-    from dataclasses import asdict
 
     from prognostica.data.errors import InputError
-    from prognostica.models.core.stored import decode, encode
     from prognostica.models.training.comparison import compare_methods, fit_final
-    from prognostica.models.training.update import Settings
-    from prognostica.models.validation.cohort import Cohort
 
-    replies, sys.stdout = sys.stdout, sys.stderr
+    replies, sys.stdout = sys.stdout.buffer, sys.stderr
 
     def reply(**message: object) -> None:
-        print(encode(message), file=replies, flush=True)
+        replies.write(pickle.dumps(message))
+        replies.flush()
 
-    request = decode(sys.stdin.readline())
+    cohort, settings = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_leave_with_server, daemon=True).start()
     try:
-        cohort, settings = Cohort.from_data(request["cohort"]), Settings(**request["settings"])
         update = compare_methods(cohort, settings, lambda done: reply(progress=0.9 * done))
         choosable = [name for name, one in update.candidates.items() if not one.method.barred]
-        reply(result=asdict(fit_final(cohort, update, choosable)))
+        reply(result=fit_final(cohort, update, choosable))
     except InputError as error:
         reply(error=str(error))
 

@@ -11,11 +11,9 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
 from prognostica.data.values import parse_column
-from prognostica.models.conditions import get_condition
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.outcomes import UNREADABLE, are_stray, read_outcomes, table_fields
 from prognostica.models.core.scoring import Rows
-from prognostica.models.core.stored import Data
 from prognostica.models.validation.patients import case_codes, find_patients, linked, patient_ids
 
 PATIENT_ID = Field(
@@ -37,18 +35,6 @@ SIMULATED_ID = "simulated-"
 def cohort_fields(condition: Condition) -> tuple[Field, ...]:
     """Every column that a centre's table may hold."""
     return (PATIENT_ID, *table_fields(condition))
-
-
-def by_variant(condition: Condition) -> bool:
-    """Whether the model scores variants, so that patients who share one are a single case."""
-    return condition.name == "fviii"
-
-
-def case_noun(condition: Condition, simulated: bool = False) -> str:
-    """What a cohort is a number of."""
-    return ("simulated " if simulated else "") + (
-        "variants" if by_variant(condition) else "patients"
-    )
 
 
 @dataclass(frozen=True)
@@ -79,7 +65,26 @@ class Cohort:
     @property
     def noun(self) -> str:
         """What the cases are."""
-        return case_noun(self.condition, self.simulated)
+        return f"{'simulated ' * self.simulated}{self.condition.grouping.noun}s"
+
+    @property
+    def basis(self) -> str:
+        """What a figure rests on, short enough for a chart."""
+        whom = self.noun if self.simulated else f"real {self.noun} from your table"
+        return f"{self.cases:,} {whom}"
+
+    @property
+    def flow(self) -> list[tuple[str, int]]:
+        """What became of the table's rows."""
+        steps = [("Rows in the table", len(self) + sum(self.left_out.values()))]
+        steps += [(f"Left out: {reason}", count) for reason, count in self.left_out.items()]
+        steps += [
+            ("Rows analysed", len(self)),
+            ("Of those, with the outcome", int(self.event.sum())),
+        ]
+        if self.cases < len(self):
+            steps.append((f"Different {self.noun} among them", self.cases))
+        return steps
 
     @property
     def first(self) -> np.ndarray:
@@ -149,17 +154,6 @@ class Cohort:
             group=self.group[rows],
         )
 
-    def to_data(self) -> Data:
-        """Plain data, to pass to another process."""
-        values = {name: column.to_numpy() for name, column in self.values.items()}
-        return vars(self) | {"condition": self.condition.name, "values": values}
-
-    @classmethod
-    def from_data(cls, data: Data) -> "Cohort":
-        """The inverse of `to_data`, but for the index."""
-        condition, values = get_condition(data["condition"]), pd.DataFrame(data["values"])
-        return replace(cls(**data), condition=condition, values=values)
-
 
 def select_cohort(
     condition: Condition, table: Table, match: Mapping[str, str], rows: Rows | None
@@ -173,11 +167,7 @@ def select_cohort(
     if rows:
         criteria = {criterion.reason for criterion in condition.eligibility}
         ineligible = rows.problems["row"][rows.problems["cause"].isin(criteria)]
-        reasons[~rows.usable] = (
-            "not a missense variant that can be scored"
-            if by_variant(condition)
-            else "a value unreadable, impossible, or required but blank"
-        )
+        reasons[~rows.usable] = condition.grouping.unscorable
         contradictions = {rule.reason for rule in condition.contradictions}
         contradictory = rows.problems["row"][rows.problems["cause"].isin(contradictions)]
         reasons[contradictory.to_numpy()] = CONTRADICTORY
@@ -190,8 +180,8 @@ def select_cohort(
     ids, notes = read_ids(table, match.get(PATIENT_ID.name), event)
     everyone = case_codes(ids)
     patient = everyone[kept]
-    if rows and by_variant(condition):
-        case = values.groupby(["position", "mutant"]).ngroup().to_numpy()
+    if rows and condition.grouping.columns:
+        case = values.groupby(list(condition.grouping.columns)).ngroup().to_numpy()
         group = linked(case, patient)
     else:
         predictors = (

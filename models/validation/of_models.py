@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.tables import Table
-from prognostica.models.core.saved.model_file import load_model, read_origin
+from prognostica.models.core.saved.model_file import load_model
 from prognostica.models.metrics.summary import Summary, summarise
-from prognostica.models.training.wording import basis
 from prognostica.models.validation.assessment import Assessment
-from prognostica.models.validation.cohort import Cohort, by_variant
+from prognostica.models.validation.cohort import Cohort
+from prognostica.models.validation.origin import read_origin
 from prognostica.models.validation.provenance import (
     FITTED_SCORE,
     Reservation,
@@ -20,8 +20,6 @@ from prognostica.models.validation.provenance import (
     tested_column,
 )
 from prognostica.models.validation.risk_column import read_risks
-from prognostica.models.variants import updating as variants
-from prognostica.models.variants.held_out import held_out_risk
 
 _SUBGROUP_RESAMPLES = 500
 _NEW = "The built-in model never saw these variants, so they are a true test of it."
@@ -67,22 +65,26 @@ class Validation:
 
 
 def built_in_risk(cohort: Cohort) -> np.ndarray:
-    """The built-in model's risks. An F8 variant that it trained on gets its held-out score."""
+    """The built-in model's risks. A case that it trained on gets its held-out score."""
     if not len(cohort):
         return np.empty(0)
-    if by_variant(cohort.condition):
-        return held_out_risk(cohort.values)
-    return cohort.condition.load_model().predict(cohort.values)["risk"].to_numpy()
+    return cohort.condition.load_model().held_out_risk(cohort.values)
 
 
 def built_in(cohort: Cohort) -> Tested:
     """The built-in model, to be tested."""
-    return Tested(built_in_risk(cohort), variants.in_training(cohort.values))
+    return Tested(built_in_risk(cohort), _trained_on(cohort))
+
+
+def _trained_on(cohort: Cohort) -> np.ndarray:
+    if cohort.values.empty:
+        return np.zeros(len(cohort), dtype=bool)
+    return cohort.condition.load_model().trained_on(cohort.values)
 
 
 def local_model(cohort: Cohort, content: bytes) -> Tested:
     """The model in a file. It inherits the built-in model's fitted scores, which are dropped."""
-    origin, trained = read_origin(content), variants.in_training(cohort.values)
+    origin, trained = read_origin(content), _trained_on(cohort)
     risk = np.full(len(cohort), np.nan)
     if not trained.all():
         model = load_model(content, cohort.condition)
@@ -100,7 +102,7 @@ def column(cohort: Cohort, table: Table, header: str) -> Tested:
     """A column of the cohort's table. Our fitted scores are recognised under any header."""
     found = tested_column(table, header, read_risks(table, header)[0], cohort.cases)
     found = found.take(cohort.values.index.to_numpy())
-    trained = variants.in_training(cohort.values)
+    trained = _trained_on(cohort)
     given = trained & ~np.isnan(found.risk)
     if given.sum() >= _ENOUGH_TO_RECOGNISE and np.ptp(found.risk[given]):
         fitted = cohort.condition.load_model().predict(cohort.values[given])["risk"]
@@ -147,7 +149,7 @@ def _assess(cohort: Cohort, models: Mapping[str, Tested], threshold: float) -> A
     return Assessment.of(
         cohort.event,
         models,
-        basis(cohort),
+        cohort.basis,
         threshold,
         groups=cohort.repeated,
         unit="rows" if cohort.repeated is not None else cohort.noun,

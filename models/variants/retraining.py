@@ -13,15 +13,15 @@ import pandas as pd
 from prognostica.data.errors import InputError
 from prognostica.data.store import read_arrays, read_json
 from prognostica.models.conditions.f8.labels import classes_named
-from prognostica.models.core.condition import Evidence
+from prognostica.models.core.model import Evidence
 from prognostica.models.variants.score_table import ScoreTable, load_built_in
 from prognostica.models.variants.severity import process
 from prognostica.models.variants.severity.features import load_features
 from prognostica.models.variants.severity.kernel import Kernel, cell_of
 from prognostica.models.variants.severity.link import Link
 from prognostica.models.variants.severity.tabulate import BATCHES, probabilities
+from prognostica.models.variants.updating import MAX_VARIANTS
 
-MAX_VARIANTS = 5_000
 LOCAL_DRIVER = "This centre's variants"
 # An assumption: a centre's grades may differ from the sources' in level and in slope, each with
 # a standard deviation of about 0.3.

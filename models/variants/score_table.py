@@ -1,14 +1,15 @@
 """An F8 model as plain arrays, with one cell for every substitution."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from prognostica.data.store import read_arrays, read_json
-from prognostica.models.core.condition import Evidence, Explanation
+from prognostica.models.core.model import Evidence, Explanation, RiskModel
+from prognostica.models.core.saved.calibration import Calibration
 from prognostica.models.variants.reference import AMINO_ACIDS, LENGTH
 
 BUILT_IN = Evidence(
@@ -33,12 +34,13 @@ _PROBABILITIES = ("risk", "low", "high", "p_mild")
 
 
 @dataclass(frozen=True, eq=False)
-class ScoreTable:
+class ScoreTable(RiskModel):
     """Arrays are indexed [position - 1, index in AMINO_ACIDS].
 
     They hold NaN where there is no missense change: the reference residue and the start codon.
     """
 
+    form: ClassVar[str] = "score_table"
     evidence: Evidence
     risk: np.ndarray
     """The probability of severe disease, given that the variant causes haemophilia A."""
@@ -57,9 +59,8 @@ class ScoreTable:
     """The variants that the built-in model was trained on. A centre's own are never recorded."""
 
     @property
-    def inputs(self) -> tuple[str, ...]:
-        """Names of the fields that move the risk."""
-        return ("variant",)
+    def inputs(self) -> dict[str, str]:
+        return {"variant": "Variant"}
 
     @property
     def p_severe(self) -> np.ndarray:
@@ -86,6 +87,39 @@ class ScoreTable:
     def explain(self, values: pd.DataFrame) -> Explanation:
         """What moved each variant's risk from the baseline."""
         return Explanation(self.baseline, _look_up(self.contributions, values))
+
+    def trained_on(self, values: pd.DataFrame) -> np.ndarray:
+        return np.asarray(self.in_training[cells(values)])
+
+    def held_out_risk(self, values: pd.DataFrame) -> np.ndarray:
+        from prognostica.models.variants.held_out import held_out_risk
+
+        return held_out_risk(values, self)
+
+    def recalibrated(
+        self, calibration: Calibration, average: float, event_shares: tuple[str, ...]
+    ) -> "ScoreTable":
+        """A table with every score recalibrated. The grey zone spans the same risks."""
+        scored = np.nonzero(~np.isnan(self.risk))
+        every = pd.DataFrame({"position": scored[0] + 1, "mutant": scored[1]})
+        model = super().recalibrated(calibration, average, event_shares)
+        predicted, explained = model.predict(every), model.explain(every)
+
+        def grid(column: pd.Series) -> np.ndarray:
+            array = np.full(self.risk.shape, np.nan)
+            array[scored] = column
+            return array
+
+        return replace(
+            self,
+            risk=grid(predicted["risk"]),
+            low=grid(predicted["risk_low"]),
+            high=grid(predicted["risk_high"]),
+            p_mild=grid(predicted["p_mild"]),
+            contributions={name: grid(effect) for name, effect in explained.contributions.items()},
+            baseline=explained.baseline,
+            average=average,
+        )
 
     def to_data(self) -> dict[str, Any]:
         """JSON values and integer arrays, from which `from_data` restores the table."""

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from prognostica.cli import main
-from prognostica.models.core.saved.model_file import read_model
+from prognostica.models.core.saved.model_file import load_model
 from tests.dashboard import PROGNOSTICA
 from tests.models.training.cohorts import cohort_of, example, joint_damage
 
@@ -46,7 +46,8 @@ def test_f8_saves_as_a_score_table(tmp_path, capfd):
     options = ["-o", str(tmp_path / "m"), "--no-retraining", "--method", "intercept"]
     assert main(["train", "fviii", str(tmp_path / "variants.csv"), *options]) == 0
     assert "Saved intercept" in capfd.readouterr().out
-    assert read_model(tmp_path / "m", cohort_of("fviii", frame).condition).risk.shape == (2351, 20)
+    model = load_model((tmp_path / "m").read_bytes(), cohort_of("fviii", frame).condition)
+    assert model.risk.shape == (2351, 20)
 
 
 @pytest.mark.parametrize(

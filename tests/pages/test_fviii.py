@@ -13,7 +13,7 @@ from prognostica.components.result import percent
 from prognostica.components.variants.entry import EXAMPLES
 from prognostica.components.variants.prediction import HEADLINE
 from prognostica.models.conditions.f8.champ import read_champ
-from prognostica.models.core.condition import Evidence
+from prognostica.models.core.model import Evidence
 from prognostica.models.variants.names import Effect, read_variant
 from prognostica.models.variants.names.notes import against_reports, is_scored, verdicts
 from prognostica.models.variants.reference import AMINO_ACIDS

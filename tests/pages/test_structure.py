@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 from prognostica.components import palette
 from prognostica.components.viewer.colourings import NO_VALUE, by_severity
 from prognostica.components.viewer.heat_map import heat_map_figure
-from prognostica.models.core.condition import Evidence
+from prognostica.models.core.model import Evidence
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.residues import load_residues
 from prognostica.models.variants.score_table import load_built_in

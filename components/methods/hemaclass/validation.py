@@ -25,7 +25,7 @@ from prognostica.components.navigation import tool
 from prognostica.components.performance.charts import calibration_chart, roc_chart
 from prognostica.components.plotting import figure, show
 from prognostica.data.published import hemaclass as paper
-from prognostica.models.core.condition import Evidence
+from prognostica.models.core.model import Evidence
 from prognostica.models.metrics.discrimination import auc_interval
 from prognostica.models.metrics.intervals import proportion
 from prognostica.models.papers.hemaclass.boxes import box_summary

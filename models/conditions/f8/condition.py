@@ -6,8 +6,11 @@ from typing import cast
 import pandas as pd
 
 from prognostica.data.fields import Field, Kind, Level
-from prognostica.models.core.condition import Condition, Numbering, Outcome, Performance, RiskModel
+from prognostica.models.core.condition import Condition, Grouping, Numbering, Outcome, Performance
+from prognostica.models.core.model import RiskModel
+from prognostica.models.training.algorithms import paper_algorithms
 from prognostica.models.variants.score_table import BUILT_IN, ScoreTable, load_built_in
+from prognostica.models.variants.updating import RETRAINING
 
 VARIANT = Field(
     "variant",
@@ -118,6 +121,19 @@ CONDITION = Condition(
         "about {count} cause the severe form."
     ),
     load_model=load_built_in,
+    read_model=ScoreTable.from_data,
+    saved_forms=(ScoreTable.form,),
+    grouping=Grouping(
+        "variant",
+        ("position", "mutant"),
+        "Rows with the same protein change count as one variant.",
+        "not a missense variant that can be scored",
+    ),
+    algorithms=tuple(one.name for one in paper_algorithms("fviii")),
+    retraining=RETRAINING,
+    numbered=True,
+    listed={"hgvs": "Variant", "verdict": "Verdict", "variant_note": "Note"},
+    related_pages={"structure": "Open the 3D viewer"},
     load_performance=_load_performance,
     example_rows=_example_rows,
     caveats=(

@@ -6,8 +6,10 @@ from prognostica.models.conditions.ibd_covid.fields import (
     OUTCOME_FIELD,
     SCREENING_FIELDS,
 )
-from prognostica.models.core.condition import Condition, Criterion, Evidence, Outcome
+from prognostica.models.core.condition import Condition, Criterion, Outcome
 from prognostica.models.core.deferred import Deferred
+from prognostica.models.core.model import Evidence
+from prognostica.models.training.algorithms import paper_algorithms
 
 _UNTREATED = {"covid_confirmed": "yes"} | {
     field.name: "no" for field in FIELDS if field.group == MEDICINES
@@ -33,8 +35,9 @@ CONDITION = Condition(
     eligibility=(
         Criterion(
             "covid_confirmed",
-            lambda answer: answer == 1,
             "the registry holds only people who tested positive for COVID-19",
+            at_least=1,
+            at_most=1,
         ),
     ),
     outcome=Outcome(
@@ -77,6 +80,7 @@ CONDITION = Condition(
         "asa": "22%",
         "budesonide": "3%",
     },
+    algorithms=tuple(one.name for one in paper_algorithms("ibd-covid")),
     load_model=Deferred(
         "prognostica.models.core.grid:load_model", (Deferred(f"{__name__}:CONDITION"),)
     ),

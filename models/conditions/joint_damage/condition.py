@@ -11,9 +11,11 @@ from prognostica.models.conditions.joint_damage.fields import (
     OUTCOME_FIELD,
     SCREENING_FIELDS,
 )
-from prognostica.models.core.condition import Condition, Contradiction, Criterion, Evidence, Outcome
+from prognostica.models.core.condition import Condition, Contradiction, Criterion, Outcome
 from prognostica.models.core.declare import excludes
 from prognostica.models.core.deferred import Deferred
+from prognostica.models.core.model import Evidence
+from prognostica.models.training.algorithms import paper_algorithms
 
 _SEVERE = "FVIII below 1 IU/dL (0.01 IU/mL) is severe haemophilia, which the study did not include"
 _ABOVE = "the study included no one with FVIII above 40 IU/dL"
@@ -42,16 +44,16 @@ CONDITION = Condition(
     fields=FIELDS,
     screening=SCREENING_FIELDS,
     eligibility=(
-        Criterion("age", lambda age: age >= 12, "the study included no one under 12"),
-        Criterion("sex", lambda sex: sex == 1, "the study included only males"),
-        Criterion("severity", lambda level: level < 2, "the study excluded severe haemophilia"),
-        Criterion("fviii_chromogenic", lambda level: level >= SEVERE_BELOW, _SEVERE),
-        Criterion("fviii_chromogenic", lambda level: level <= MILD_UP_TO, _ABOVE),
-        Criterion("fviii_one_stage", lambda level: level >= SEVERE_BELOW, _SEVERE),
+        Criterion("age", "the study included no one under 12", at_least=12),
+        Criterion("sex", "the study included only males", at_least=1, at_most=1),
+        Criterion("severity", "the study excluded severe haemophilia", below=2),
+        Criterion("fviii_chromogenic", _SEVERE, at_least=SEVERE_BELOW),
+        Criterion("fviii_chromogenic", _ABOVE, at_most=MILD_UP_TO),
+        Criterion("fviii_one_stage", _SEVERE, at_least=SEVERE_BELOW),
         Criterion(
             "fviii_one_stage",
-            lambda level: level <= MILD_UP_TO,
             f"{_ABOVE}, unless the chromogenic assay was lower",
+            at_most=MILD_UP_TO,
             unless_known="fviii_chromogenic",
         ),
         excludes("prophylaxis", "the study excluded anyone who had ever had prophylaxis"),
@@ -99,6 +101,7 @@ CONDITION = Condition(
         "peak": "Median 46.9 without a target joint",
         "start_tail": "Median 1.4 without a target joint",
     },
+    algorithms=tuple(one.name for one in paper_algorithms("joint-damage")),
     load_model=Deferred(
         "prognostica.models.core.grid:load_model", (Deferred(f"{__name__}:CONDITION"),)
     ),

@@ -13,8 +13,10 @@ from prognostica.models.conditions.ssc.fields import (
     OUTCOME_FIELD,
     SCREENING_FIELDS,
 )
-from prognostica.models.core.condition import Condition, Contradiction, Criterion, Evidence, Outcome
+from prognostica.models.core.condition import Condition, Contradiction, Criterion, Outcome
 from prognostica.models.core.deferred import Deferred
+from prognostica.models.core.model import Evidence
+from prognostica.models.training.algorithms import paper_algorithms
 
 _NO_ORGANS = dict.fromkeys(
     ("pulmonary_fibrosis", "pah", "cardiac_involvement", "renal_crisis"), "no"
@@ -26,6 +28,10 @@ def _unsettled(values: pd.DataFrame) -> np.ndarray:
     died, years = values["died_5y"].to_numpy(), values["follow_up_years"].to_numpy()
     unsettled: np.ndarray = ((died == 0) & (years < HORIZON)) | ((died == 1) & (years > HORIZON))
     return unsettled
+
+
+def _too_thick_for_limited(values: pd.DataFrame) -> pd.Series:
+    return (values["subset"] == 0) & (values["mrss"] > HIGHEST_LIMITED_SCORE)
 
 
 CONDITION = Condition(
@@ -46,29 +52,30 @@ CONDITION = Condition(
     fields=FIELDS,
     screening=SCREENING_FIELDS,
     eligibility=(
-        Criterion("age", lambda age: age >= ADULT, _ADULTS_ONLY),
+        Criterion("age", _ADULTS_ONLY, at_least=ADULT),
         Criterion(
             "age_at_onset",
-            lambda age: age >= ADULT - HORIZON,
             "the result is for adults less than five years from onset",
+            at_least=ADULT - HORIZON,
         ),
         Criterion(
             "years_since_onset",
-            lambda years: years < HORIZON,
             "the outcome is death within five years of onset, and this patient is past that",
+            below=HORIZON,
         ),
     ),
     contradictions=(
         *timing.CONTRADICTIONS,
         Contradiction(
             "subset",
-            lambda values: (values["subset"] == 0) & (values["mrss"] > HIGHEST_LIMITED_SCORE),
+            _too_thick_for_limited,
             f"limited disease cannot reach a skin score above {HIGHEST_LIMITED_SCORE}",
         ),
     ),
     derive=timing.imply_onset,
     stand_ins=timing.STAND_INS,
     conclude=timing.risk_period,
+    listed={"risk_period": "Period covered"},
     conclusions={"risk_period": "Period covered"},
     other_estimates=Deferred(
         "prognostica.models.conditions.ssc.registry.estimates:paper_estimates"
@@ -116,6 +123,7 @@ CONDITION = Condition(
         "intestinal_involvement": "16%",
         "anaemia": "56%",
     },
+    algorithms=tuple(one.name for one in paper_algorithms("ssc")),
     load_model=Deferred(
         "prognostica.models.core.grid:load_model", (Deferred(f"{__name__}:CONDITION"),)
     ),

@@ -4,28 +4,10 @@ import numpy as np
 import pandas as pd
 
 from prognostica.models.conditions.ssc.fields import HORIZON
-from prognostica.models.core.condition import Contradiction, Numbering, RiskModel
+from prognostica.models.core.condition import Contradiction, Numbering
+from prognostica.models.core.model import RiskModel
 
 STAND_INS = {"age_at_onset": "implied_age_at_onset", "years_since_onset": "at_onset"}
-
-# Ages are usually given in completed years, so a difference of two can be out by a year.
-CONTRADICTIONS = (
-    Contradiction(
-        "age_at_onset",
-        lambda values: _years_ill(values) <= -1,
-        "it is later than the patient's age",
-    ),
-    Contradiction(
-        "age_at_onset",
-        lambda values: _years_ill(values) >= HORIZON + 1,
-        "with this age, onset was over five years ago, and the outcome is death within five",
-    ),
-    Contradiction(
-        "years_since_onset",
-        lambda values: (_years_ill(values) - values["years_since_onset"]).abs() >= 1.5,
-        "it does not agree with the age and the age at onset",
-    ),
-)
 
 
 def imply_onset(values: pd.DataFrame, numbering: Numbering = None) -> pd.DataFrame:
@@ -47,5 +29,27 @@ def risk_period(model: RiskModel, values: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"risk_period": pd.array(periods, "str").take(row_of)}, values.index)
 
 
-def _years_ill(values: pd.DataFrame) -> pd.Series:
-    return values["age"] - values["age_at_onset"]
+# Ages are usually given in completed years, so a difference of two can be out by a year.
+def _onset_is_later(values: pd.DataFrame) -> pd.Series:
+    return values["age_at_onset"] - values["age"] >= 1
+
+
+def _onset_is_too_early(values: pd.DataFrame) -> pd.Series:
+    return values["age"] - values["age_at_onset"] >= HORIZON + 1
+
+
+def _times_disagree(values: pd.DataFrame) -> pd.Series:
+    return (values["age"] - values["age_at_onset"] - values["years_since_onset"]).abs() >= 1.5
+
+
+CONTRADICTIONS = (
+    Contradiction("age_at_onset", _onset_is_later, "it is later than the patient's age"),
+    Contradiction(
+        "age_at_onset",
+        _onset_is_too_early,
+        "with this age, onset was over five years ago, and the outcome is death within five",
+    ),
+    Contradiction(
+        "years_since_onset", _times_disagree, "it does not agree with the age and the age at onset"
+    ),
+)

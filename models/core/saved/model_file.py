@@ -1,57 +1,76 @@
-"""The file in which a local model is saved. docs/model-files.md describes the format.
+"""The file in which a centre's model is saved. docs/model-files.md describes the format.
 
-A version 1 file must open, whole and with the same predictions, in every later release.
+A file of a released version must open, whole and with the same predictions, in every later release.
 """
 
 import hashlib
 import json
-import math
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from prognostica.data.errors import InputError
-from prognostica.data.files import read_up_to
-from prognostica.models.conditions import NAMES, get_condition
-from prognostica.models.core.condition import Condition, Evidence, RiskModel
+from prognostica.data.fields import Kind
+from prognostica.data.files import write_file
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.model import Evidence, RiskModel
+from prognostica.models.core.saved.recalibrated import Recalibrated
+from prognostica.models.core.saved.retrained import Retrained
 from prognostica.models.core.stored import Data, decode, encode, number, require
-from prognostica.models.validation.cohort import Cohort, by_variant, case_noun
-
-if TYPE_CHECKING:
-    from prognostica.models.training.methods import Method
 
 FORMAT = "prognostica-model"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 32_000_000
-
 _MAX_JSON_VALUES = 2_000_000
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _DAMAGED = "This model file is damaged or was edited. Use another copy, or update the model again."
 _FOREIGN = "This is not a Prognostica model file."
 
 
-def write_model(cohort: Cohort, method: "Method", parameters: Data) -> str:
-    """The file for a method fitted to this cohort, checked by loading it."""
-    condition = cohort.condition
-    form = "retrained" if method.retrains else "recalibrated"
-    model = {
+@dataclass(frozen=True, repr=False)
+class SavedModel(Condition):
+    """A condition whose model is that of a file, in place of the built-in one."""
+
+    content: bytes = field(kw_only=True)
+
+    @classmethod
+    def of(cls, content: bytes, condition: Condition) -> "SavedModel":
+        """The model in a file's content, which is refused as `load_model` refuses it."""
+        model = load_model(content, condition)
+        declared = {one.name: getattr(condition, one.name) for one in fields(Condition)}
+        own: Data = {
+            "load_model": partial(_itself, model),
+            "model_name": "saved model",
+            "evidence": model.evidence,
+            "retraining": condition.retraining and condition.retraining.without_refit(),
+        }
+        return cls(**declared | own, content=content)
+
+    def save(self, path: str | Path) -> None:
+        """Write the model file. An earlier file stays whole until the new one is complete."""
+        write_file(Path(path), self.content)
+
+    def __repr__(self) -> str:
+        return f"<{self.title}. {self.evidence.label}>"
+
+
+def write_model(condition: Condition, model: RiskModel, origin: Data) -> str:
+    """The file of a model, checked by loading it. `origin` says how and to whom it was fitted."""
+    saved = {
         "condition": condition.name,
-        "method": method.name,
-        "method_label": method.label,
-        "cases": cohort.cases,
-        "events": cohort.events,
-        "simulated": cohort.simulated,
-        "cohort_digest": cohort_digest(cohort),
+        **origin,
         "fields": _meanings(condition),
-        "form": "score_table" if by_variant(condition) else form,
-        "parameters": parameters,
+        "form": model.form,
+        "parameters": model.to_data(),
     }
     content = encode(
-        {"format": FORMAT, "version": VERSION, "sha256": digest(model), "model": model}
+        {"format": FORMAT, "version": VERSION, "sha256": digest(saved), "model": saved}
     )
     load_model(content.encode(), condition)
     return content
@@ -62,77 +81,41 @@ def digest(model: Data) -> str:
     return hashlib.sha256(encode(model, separators=(",", ":")).encode()).hexdigest()
 
 
-def read_model(path: Path, condition: Condition) -> RiskModel:
-    """The model in a file on disk."""
-    return load_model(read_up_to(path, MAX_BYTES), condition)
+def condition_named_in(content: bytes) -> str:
+    """The name of the condition that a file is for."""
+    with _refusing_damage():
+        return _condition_name(_verified(content))
 
 
 def load_model(content: bytes, condition: Condition) -> RiskModel:
     """The model in a file's content. A damaged, foreign or newer file raises InputError."""
+    with _refusing_damage():
+        saved = _verified(content)
+        _check_meant_for(saved, condition)
+        require(saved["form"] in condition.saved_forms, "form")
+        model = _build(saved["form"], saved["parameters"], condition, _evidence(saved, condition))
+        _try_out(model, condition)
+    return model
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        with np.errstate(all="raise", under="ignore"):
+            yield
+    except _MALFORMED as error:
+        raise InputError(_DAMAGED) from error
+
+
+def _itself(model: RiskModel) -> RiskModel:
+    return model
+
+
+def _verified(content: bytes) -> Data:
     if len(content) > MAX_BYTES:
         raise InputError(f"{_FOREIGN} None is larger than {MAX_BYTES // 10**6} MB.")
     if FORMAT.encode() not in content:
         raise InputError(_FOREIGN)
-    try:
-        with np.errstate(all="raise", under="ignore"):
-            saved = _verified(content)
-            _check_meant_for(saved, condition)
-            model = _build(saved, condition)
-            _try_out(model, condition)
-    except _MALFORMED as error:
-        raise InputError(_DAMAGED) from error
-    return model
-
-
-def cohort_digest(cohort: Cohort) -> str:
-    """A short checksum by which to know a cohort again, whatever its order, IDs and spellings.
-
-    It is made from rounded means alone. One made from rows could confirm a guess at a row.
-    """
-    names = {"position", "mutant", *(field.name for field in cohort.condition.fields)}
-    values = cohort.values.select_dtypes("number").filter(sorted(names))
-    # Entering a patient again makes no new cohort.
-    once = ~values.assign(case=cohort.case, event=cohort.event).duplicated().to_numpy()
-    values, event = values[once], cohort.event[once]
-    means = [
-        f"{name} {side} {math.fsum(known) / len(known):.3g}"
-        for name in values
-        for side in (0, 1)
-        if len(known := values[name][event == side].dropna())
-    ]
-    summary = [len(event), int(event.sum()), means]
-    return hashlib.sha256(json.dumps(summary).encode()).hexdigest()[:8]
-
-
-@dataclass(frozen=True)
-class Origin:
-    """What a model file says of the rows behind it."""
-
-    unchanged: bool
-    """A copy of the built-in model was fitted to none of them."""
-    simulated: bool
-    counts: tuple[int, int]
-    digest: str | None
-    """Older files have none."""
-
-    def is_from(self, cohort: Cohort) -> bool:
-        """Whether the model is known to have been fitted to this cohort."""
-        return not self.unchanged and self.digest == cohort_digest(cohort)
-
-    def could_be_from(self, cohort: Cohort) -> bool:
-        """Whether the file has this cohort's counts, and nothing else to go by."""
-        return self.digest is None and self.counts == (cohort.cases, cohort.events)
-
-
-def read_origin(content: bytes) -> Origin:
-    """The origin of a file that has been loaded without fault."""
-    saved = json.loads(content)["model"]
-    counts = saved["cases"], saved["events"]
-    unchanged = saved["method"] == "built_in"
-    return Origin(unchanged, saved["simulated"], counts, saved.get("cohort_digest"))
-
-
-def _verified(content: bytes) -> Data:
     # Tiny values take far more memory parsed than written.
     require(sum(map(content.count, b",[{")) <= _MAX_JSON_VALUES, "too many values")
     envelope = json.loads(content)
@@ -156,32 +139,31 @@ def _meanings(condition: Condition) -> Data:
     }
 
 
+def _condition_name(saved: Data) -> str:
+    require(re.fullmatch(r"[\w-]{1,60}", saved["condition"]), "condition")
+    return str(saved["condition"])
+
+
 def _check_meant_for(saved: Data, condition: Condition) -> None:
-    if (name := saved["condition"]) != condition.name:
-        other = get_condition(name).short_title if name in NAMES else "another condition"
-        raise InputError(f"This model file is for {other}, not for {condition.short_title}.")
+    if (name := _condition_name(saved)) != condition.name:
+        raise InputError(f"This model file is for {name}, not for {condition.name}.")
     # A release that changes a field's unit or levels must convert values for older files here.
     today = _meanings(condition)
     require(all(today[name] == meaning for name, meaning in saved["fields"].items()), "fields")
 
 
-def _build(saved: Data, condition: Condition) -> RiskModel:
-    evidence, parameters = _evidence(saved, condition), saved["parameters"]
-    match saved["form"], by_variant(condition):
-        case "score_table", True:
-            from prognostica.models.variants.score_table import ScoreTable
-
-            return ScoreTable.from_data(parameters, evidence)
-        case "recalibrated", False:
-            from prognostica.models.core.saved.recalibrated import Recalibrated
-
-            return Recalibrated.from_data(parameters, evidence)
-        case "retrained", False:
-            from prognostica.models.core.saved.retrained import Retrained
-
+def _build(form: str, parameters: Data, condition: Condition, evidence: Evidence) -> RiskModel:
+    match form:
+        case Recalibrated.form:
+            base_form = parameters.get("base_form", RiskModel.form)
+            base = _build(base_form, parameters["base"], condition, evidence)
+            return Recalibrated.from_data(parameters, base, evidence)
+        case Retrained.form:
             labels = {field.name: field.label for field in condition.fields}
             return Retrained.from_data(parameters, labels, evidence)
-    raise ValueError("form")
+    model = condition.read_model(parameters, evidence)
+    require(model.form == form, "form")
+    return model
 
 
 def _evidence(saved: Data, condition: Condition) -> Evidence:
@@ -190,17 +172,18 @@ def _evidence(saved: Data, condition: Condition) -> Evidence:
     # Only plain words pass, so the label is safe wherever it is shown.
     require(re.fullmatch(r"[A-Za-z ,-]{1,60}", saved["method_label"]), "label")
     require(isinstance(saved["simulated"], bool), "simulated")
-    whom = f"{cases:,} {case_noun(condition, saved['simulated'])}"
+    whom = f"{cases:,} {'simulated ' * saved['simulated']}{condition.grouping.noun}s"
     kept = saved["method"] == "built_in"
+    copied = saved["method_label"].partition(",")[0].lower()
     label = (
-        f"Local copy of the built-in model, checked on {whom}"
-        if kept
-        else f"Local model, from {whom}"
+        f"Local copy of the {copied}, checked on {whom}" if kept else f"Local model, from {whom}"
     )
     verb = "checked on" if kept else "fitted to"
     detail = f"{saved['method_label']}. It was {verb} {whom}, {events:,} with the outcome."
-    if saved["form"] == "recalibrated":
-        detail += " The relative weight of each input is still that of the published studies."
+    if saved["form"] == Recalibrated.form:
+        ours = saved["parameters"].get("base_form", RiskModel.form) == RiskModel.form
+        source = "the published studies" if ours else "the model that it started from"
+        detail += f" The relative weight of each input is still that of {source}."
     caution = (
         "It is a demonstration, and says nothing about real patients."
         if saved["simulated"]
@@ -212,7 +195,8 @@ def _evidence(saved: Data, condition: Condition) -> Evidence:
 def _try_out(model: RiskModel, condition: Condition) -> None:
     """A checksum shows only that a file is as written, so its model must also prove to work."""
     require(set(model.inputs) <= {field.name for field in condition.fields}, "inputs")
-    if by_variant(condition):
+    # Text has no range to try, so a model that reads it checks all of its own data.
+    if any(field.kind is Kind.TEXT for field in condition.fields):
         return
     ends = {
         field.name: (0, len(field.choices) - 1) if field.choices else (field.minimum, field.maximum)

@@ -2,23 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
-from prognostica.models.core.condition import Condition, Evidence, Explanation, RiskModel
-from prognostica.models.core.grid import GridModel
+from prognostica.models.core.model import RISKS, Evidence, Explanation, RiskModel
 from prognostica.models.core.saved.calibration import Calibration, log_odds, risk_frame
-from prognostica.models.core.scoring import RISKS
 from prognostica.models.core.stored import Data, number, text
 from prognostica.models.metrics.intervals import Z
 from prognostica.models.metrics.logistic import expit
 
 
 @dataclass(frozen=True)
-class Recalibrated:
-    """A RiskModel that passes another's risks through a calibration."""
+class Recalibrated(RiskModel):
+    """A model that passes another's risks through a calibration."""
 
+    form: ClassVar[str] = "recalibrated"
     base: RiskModel
     calibration: Calibration
     event_shares: tuple[str, ...]
@@ -27,14 +27,16 @@ class Recalibrated:
     average: float
 
     @property
-    def inputs(self) -> tuple[str, ...]:
-        """Names of the fields that move the risk."""
+    def inputs(self) -> Mapping[str, str]:
         return self.base.inputs
 
     @property
     def stand_ins(self) -> Mapping[str, str]:
-        """The derived column that is read in place of each blank field that has one."""
-        return getattr(self.base, "stand_ins", {})
+        return self.base.stand_ins
+
+    @property
+    def quick_to_explain(self) -> int | None:
+        return self.base.quick_to_explain
 
     def predict(self, values: pd.DataFrame) -> pd.DataFrame:
         """The base's interval, which allows for blanks, widened by the calibration's own."""
@@ -67,25 +69,27 @@ class Recalibrated:
     def _risk(self, old: np.ndarray) -> np.ndarray:
         return expit(self.calibration.apply(log_odds(old)))
 
+    def describe(self) -> str:
+        fitted = self.calibration
+        return f"Log-odds = {fitted.intercept:.3f} + {fitted.slope:.3f} × the original log-odds."
+
+    def to_data(self) -> Data:
+        """The base is copied in whole, so that no later built-in model can change the risks."""
+        return {
+            "base_form": self.base.form,
+            "base": self.base.to_data(),
+            "calibration": asdict(self.calibration),
+            "event_shares": list(self.event_shares),
+            "average": self.average,
+        }
+
     @classmethod
-    def from_data(cls, data: Data, evidence: Evidence) -> "Recalibrated":
-        """The model that `recalibrated_data` describes."""
+    def from_data(cls, data: Data, base: RiskModel, evidence: Evidence) -> "Recalibrated":
+        """The inverse of `to_data`, given the model that its "base" describes."""
         return cls(
-            GridModel.from_data(data["base"]),
+            base,
             Calibration.from_data(data["calibration"]),
             tuple(map(text, data["event_shares"])),
             evidence,
             number(data["average"], 0, 1),
         )
-
-
-def recalibrated_data(condition: Condition, calibration: Calibration, average: float) -> Data:
-    """Today's built-in model is copied in whole, so that no later one can change the risks."""
-    base = condition.load_model()
-    assert isinstance(base, GridModel)
-    return {
-        "base": base.to_data(),
-        "calibration": asdict(calibration),
-        "event_shares": list(condition.shares)[-len(condition.outcome.events) :],
-        "average": average,
-    }

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
-from prognostica.models.core.condition import Evidence, Explanation
+from prognostica.models.core.model import Evidence, Explanation, RiskModel
 from prognostica.models.core.saved.calibration import Calibration, logistic_covariance, risk_frame
 from prognostica.models.core.saved.classifiers import (
     Classifier,
+    Trees,
     classifier_from_data,
     classifier_to_data,
 )
@@ -36,9 +38,10 @@ def sampling_covariance(matrix: np.ndarray, risk: np.ndarray, squared_error: flo
 
 
 @dataclass(frozen=True)
-class Retrained:
-    """A RiskModel whose risk is a calibrated classifier's, averaged over any blanks."""
+class Retrained(RiskModel):
+    """A model whose risk is a calibrated classifier's, averaged over any blanks."""
 
+    form: ClassVar[str] = "retrained"
     features: Features
     classifier: Classifier
     calibration: Calibration
@@ -48,9 +51,13 @@ class Retrained:
     average: float
 
     @property
-    def inputs(self) -> tuple[str, ...]:
-        """Names of the fields that move the risk."""
-        return tuple(self.features.fields)
+    def inputs(self) -> dict[str, str]:
+        return {name: self.labels[name] for name in self.features.fields}
+
+    @property
+    def quick_to_explain(self) -> int:
+        """The model is run hundreds of times to explain one row."""
+        return 1000 if isinstance(self.classifier, Trees) else 50_000
 
     def predict(self, values: pd.DataFrame) -> pd.DataFrame:
         """The interval adds the spread over blanks to the uncertainty of the fit."""
@@ -81,7 +88,7 @@ class Retrained:
             gains = np.diff(paths, axis=2, prepend=np.tile(start[:, None], (len(paths), 1, 1)))
             effects[first : first + size] = np.take_along_axis(gains, step_of[None], 2).mean(axis=1)
         blank = np.isnan(rows)
-        names = [self.labels[name] for name in self.inputs]
+        names = list(self.inputs.values())
         contributions = pd.DataFrame(np.where(blank, 0, effects), values.index, names)
         contributions[BLANKS] = np.where(blank, effects, 0).sum(axis=1)
         return Explanation(float(start.mean()), contributions)
@@ -91,9 +98,18 @@ class Retrained:
         scores = logit(_MARGIN + (1 - 2 * _MARGIN) * self.classifier.probability(matrix))
         return self.calibration.apply(scores).reshape(complete.shape[:-1])
 
+    def to_data(self) -> Data:
+        return {
+            "features": asdict(self.features),
+            "classifier": classifier_to_data(self.classifier),
+            "calibration": asdict(self.calibration),
+            "covariance": self.covariance,
+            "average": self.average,
+        }
+
     @classmethod
     def from_data(cls, data: Data, labels: Mapping[str, str], evidence: Evidence) -> "Retrained":
-        """The model that `retrained_data` describes."""
+        """The inverse of `to_data`."""
         features = Features.from_data(data["features"])
         width = len(features.source)
         covariance = numbers(data["covariance"], width + 1, width + 1)
@@ -107,23 +123,6 @@ class Retrained:
             evidence,
             number(data["average"], 0, 1),
         )
-
-
-def retrained_data(
-    features: Features,
-    classifier: Classifier,
-    calibration: Calibration,
-    covariance: np.ndarray,
-    average: float,
-) -> Data:
-    """A retrained model as plain data."""
-    return {
-        "features": asdict(features),
-        "classifier": classifier_to_data(classifier),
-        "calibration": asdict(calibration),
-        "covariance": covariance,
-        "average": average,
-    }
 
 
 def _variance(covariance: np.ndarray, features: np.ndarray) -> np.ndarray:

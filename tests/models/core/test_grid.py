@@ -8,8 +8,8 @@ import pytest
 from scipy.special import expit, logit
 
 from prognostica.models.conditions import get_condition
-from prognostica.models.core.condition import Evidence
 from prognostica.models.core.grid import Axis, GridModel
+from prognostica.models.core.model import Evidence
 
 NAMES = ["joint-damage", "ssc", "ibd-covid"]
 NAN = np.nan
@@ -106,7 +106,11 @@ def test_every_row_has_a_sound_result_of_its_own(name):
 def test_a_model_survives_json(name):
     model, rows = get_condition(name).load_model(), varied_rows(name, 50)
     text = json.dumps(model.to_data(), default=np.ndarray.tolist)
-    assert GridModel.from_data(json.loads(text)).predict(rows).equals(model.predict(rows))
+    assert (
+        GridModel.from_data(json.loads(text), model.evidence)
+        .predict(rows)
+        .equals(model.predict(rows))
+    )
 
 
 @pytest.mark.parametrize(
@@ -118,9 +122,8 @@ def test_a_model_survives_json(name):
         {"fatal": [[0, 2], [0, 0]]},
         {"axes": []},
         {"axes": "age"},
-        {"evidence": {"kind": "published"}},
     ],
 )
 def test_unsound_data_are_refused(damage):
     with pytest.raises(ValueError, match="model's data"):
-        GridModel.from_data(SMALL.to_data() | damage)
+        GridModel.from_data(SMALL.to_data() | damage, SMALL.evidence)

@@ -110,8 +110,8 @@ def npz():
         (lambda file: file[: len(file) // 2], "damaged"),
         (lambda file: file.replace(b'"slope": ', b'"slope": 1'), "damaged"),
         (lambda file: b"[" * 100_000 + file, "damaged"),
-        (lambda file: file.replace(b'"version": 1', b'"version": 2'), "newer Prognostica"),
-        (lambda _: content_of("ibd-covid.naive_bayes"), "for COVID-19 in IBD, not for Systemic"),
+        (lambda file: file.replace(b'"version": 2', b'"version": 99'), "newer Prognostica"),
+        (lambda _: content_of("ibd-covid.naive_bayes"), "for ibd-covid, not for ssc"),
     ],
 )
 def test_a_damaged_foreign_or_newer_file_is_refused(change, message):

@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 from prognostica.data.columns import match_columns
 from prognostica.data.tables import Table
 from prognostica.models.conditions import get_condition
-from prognostica.models.core.saved.model_file import load_model, write_model
+from prognostica.models.core.saved.model_file import load_model
 from prognostica.models.core.scoring import read_rows
 from prognostica.models.training.fitting import fit_methods, prepare
 from prognostica.models.training.methods import available_methods
@@ -48,8 +48,7 @@ def fit(cohort, name):
 
 
 def saved(cohort, name):
-    fitted = fit(cohort, name)
-    return write_model(cohort, fitted.method, fitted.data(0)).encode()
+    return fit(cohort, name).file(cohort, 0).encode()
 
 
 def model_of(cohort, name):

@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 
 from prognostica.models.core.saved.calibration import Calibration
 from prognostica.models.core.saved.case_mix import FEWEST, CaseMix, Marginal
-from prognostica.models.core.saved.model_file import load_model, write_model
+from prognostica.models.core.saved.model_file import load_model
 from prognostica.models.core.saved.retrained import BLANKS
 from prognostica.models.core.stored import decode
 from prognostica.models.training.fitting import prepare
@@ -34,7 +34,7 @@ def fitted(condition, method):
     frame[optional] = frame[optional].mask(blank, "")
     cohort = cohort_of(condition, frame)
     one = fit(cohort, method)
-    content = write_model(cohort, one.method, one.data(0)).encode()
+    content = one.file(cohort, 0).encode()
     return cohort, one, load_model(content, cohort.condition)
 
 

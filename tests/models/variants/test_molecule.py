@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist, pdist
 
 from prognostica.components.viewer.downloads import scored_pdb
 from prognostica.data.export import to_csv
-from prognostica.models.core.condition import Evidence
+from prognostica.models.core.model import Evidence
 from prognostica.models.variants.ranking import offered
 from prognostica.models.variants.reference import AMINO_ACIDS, domain_of
 from prognostica.models.variants.residues import load_residues
