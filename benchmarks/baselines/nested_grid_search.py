@@ -26,7 +26,7 @@ from prognostica.models.core.scoring import read_rows
 from prognostica.models.training.algorithms import ALGORITHMS, Algorithm
 from prognostica.models.training.fitting import local_algorithm
 from prognostica.models.training.methods import available_methods
-from prognostica.models.training.splits import make_splits
+from prognostica.models.training.splits import each_fold, make_splits
 from prognostica.models.training.update import FOLDS, SEED, usual_repeats
 from prognostica.models.validation.cohort import cohort_fields, select_cohort
 
@@ -63,14 +63,14 @@ def score(pipeline: Any, values: pd.DataFrame) -> np.ndarray:
 
 def search(algorithm: Algorithm, inner: np.ndarray, seed: int) -> Any:
     """The usual tuned pipeline, with scikit-learn's own forest."""
-    estimator = algorithm.factory(seed)
-    if algorithm.bagged:
-        estimator = RandomForestClassifier(**algorithm.settings, random_state=seed)
-    steps = [("prepare", Prepare(seed)), ("model", estimator)]
-    grid = [
-        {f"model__{name}": [value] for name, value in settings.items()}
-        for settings in algorithm.candidates()
+    candidates = [algorithm.fixed(**settings) for settings in algorithm.candidates()]
+    models = [
+        RandomForestClassifier(**one.settings, random_state=seed)
+        if one.bagged
+        else one.factory(seed)
+        for one in candidates
     ]
+    steps, grid = [("prepare", Prepare(seed)), ("model", models[0])], {"model": models}
     return GridSearchCV(
         Pipeline(steps), grid, scoring="roc_auc", cv=PredefinedSplit(inner), n_jobs=-1
     )
@@ -92,7 +92,7 @@ def main() -> None:
     names = [method.name for method in available_methods(cohort) if method.name in ALGORITHMS]
 
     splits = make_splits(event, FOLDS, options.repeats or usual_repeats(cohort.cases), SEED, group)
-    tests = [split == fold for split in splits for fold in np.unique(split)]
+    tests = [fold.test for fold in each_fold(splits)]
     aucs: dict[str, list[float]] = {name: [] for name in names}
     for seed, test in enumerate(tests, SEED):
         inner = make_splits(event[~test], FOLDS, 1, seed, group[~test])[0]

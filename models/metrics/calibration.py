@@ -1,12 +1,12 @@
 """Whether risks mean what they say (Van Calster et al., BMC Medicine 2019)."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from prognostica.models.metrics.intervals import Z
-from prognostica.models.metrics.logistic import expit, fit_logistic, logit
+from prognostica.models.metrics.logistic import expit, fit_logistic, logit, recalibrate
 from prognostica.models.metrics.tally import Tally, checked, ratio, tally
 
 CURVE_NEEDS = 5
@@ -110,15 +110,14 @@ def tallied_intercept(counts: Tally, start: float = 0, tolerance: float = 1e-5) 
     """The calibration intercept of each set of counts."""
     inner, wrong = _without_certainties(counts)
     usable = (inner.events.sum(axis=-1) > 0) & (inner.others.sum(axis=-1) > 0) & ~wrong
-    ones = np.ones((len(inner.risk), 1))
-    return _fit_where(usable, inner, ones, logit(inner.risk), start, tolerance)[..., 0]
+    lines = _fit_where(usable, inner, slope=1, fit_slope=False, start=start, tolerance=tolerance)
+    return lines[..., 0]
 
 
 def tallied_line(counts: Tally, start: ArrayLike = 0, tolerance: float = 1e-5) -> np.ndarray:
     """The intercept and slope of each set of counts, along the last axis."""
     inner, wrong = _without_certainties(counts)
-    design = np.column_stack([np.ones(len(inner.risk)), logit(inner.risk)])
-    return _fit_where(_overlap(inner) & ~wrong, inner, design, 0, start, tolerance)
+    return _fit_where(_overlap(inner) & ~wrong, inner, start=start, tolerance=tolerance)
 
 
 def _without_certainties(counts: Tally) -> tuple[Tally, np.ndarray | np.bool]:
@@ -145,19 +144,13 @@ def _overlap(counts: Tally) -> np.ndarray:
     )
 
 
-def _fit_where(
-    usable: np.ndarray,
-    counts: Tally,
-    design: np.ndarray,
-    offset: ArrayLike,
-    start: ArrayLike,
-    tolerance: float,
-) -> np.ndarray:
-    coefficients = np.full((*usable.shape, design.shape[1]), np.nan)
+def _fit_where(usable: np.ndarray, counts: Tally, **options: Any) -> np.ndarray:
+    """The recalibration of each usable set of counts, and NaN for the others."""
+    lines = np.full((*usable.shape, 2), np.nan)
     if usable.any():
         events, patients = counts.events[usable], counts.patients[usable]
-        coefficients[usable] = fit_logistic(design, events, patients, offset, start, 0, tolerance)
-    return coefficients
+        lines[usable] = recalibrate(logit(counts.risk), events, patients, **options)
+    return lines
 
 
 def _spline(x: np.ndarray, knots: np.ndarray) -> np.ndarray:

@@ -1,10 +1,12 @@
-"""Unpenalised logistic regression, for one cohort or for many resamples at once."""
+"""Logistic regression and recalibration, for one cohort or for many resamples at once."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 _MAX_STEPS = 500
 _SAFE_STEP = 1.5
+# Saved models are scored with it, so it is part of their file format and cannot change.
+_SCORE_MARGIN = 0.001
 
 
 def logit(risk: ArrayLike) -> np.ndarray:
@@ -18,6 +20,37 @@ def expit(log_odds: ArrayLike) -> np.ndarray:
     """The risk with these log odds."""
     with np.errstate(over="ignore"):
         return 1 / (1 + np.exp(np.negative(log_odds, dtype=float)))
+
+
+def score_log_odds(scores: np.ndarray) -> np.ndarray:
+    """The log odds of a classifier's scores, drawn in a little so that 0 and 1 stay finite."""
+    return logit(_SCORE_MARGIN + (1 - 2 * _SCORE_MARGIN) * scores)
+
+
+def recalibrate(
+    log_odds: np.ndarray,
+    events: np.ndarray,
+    patients: ArrayLike = 1.0,
+    *,
+    slope: float = 0.0,
+    fit_slope: bool = True,
+    ridge: tuple[float, float] = (0.0, 0.0),
+    start: ArrayLike = 0.0,
+    tolerance: float = 1e-5,
+) -> np.ndarray:
+    """The intercept and slope of the outcome on a model's log odds, along the last axis.
+
+    `ridge` pulls the intercept towards 0 and the slope towards `slope`. Without `fit_slope`, the
+    slope is held there. The other arguments are `fit_logistic`'s.
+    """
+    free = 2 if fit_slope else 1
+    design = np.column_stack([np.ones(len(log_odds)), log_odds][:free])
+    line = np.zeros((*np.shape(events)[:-1], 2))
+    line[..., :free] = fit_logistic(
+        design, events, patients, slope * log_odds, start, ridge[:free], tolerance
+    )
+    line[..., 1] += slope
+    return line
 
 
 def fit_logistic(

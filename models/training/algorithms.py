@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from inspect import signature
 from itertools import product
 from typing import Any
 
@@ -15,7 +17,7 @@ class Algorithm:
     name: str
     label: str
     estimator: Deferred
-    """Its class."""
+    """Its class, or a function that makes one from the settings."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     grid: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """The simplest value comes first, and wins a tie."""
@@ -23,6 +25,18 @@ class Algorithm:
     """Whether a fitted model holds training patients, and so must not be saved."""
     bagged: bool = False
     """Whether it can be judged on the rows that each of its trees left out."""
+
+    @cached_property
+    def unavailable(self) -> str:
+        """Why it cannot be trained on this computer, as a sentence, or "" if it can."""
+        try:
+            self.estimator.load()
+        # XGBoost raises a ValueError of its own when its compiled library does not load.
+        except (ImportError, OSError, ValueError) as error:
+            advice = " On a Mac, `brew install libomp` supplies what it lacks."
+            reason = f"{self.label} was left out, since it does not load on this computer."
+            return reason + advice * ("libomp" in str(error))
+        return ""
 
     def factory(self, seed: int = 0) -> Any:
         """A new, unfitted estimator."""
@@ -40,13 +54,21 @@ class Algorithm:
         return replace(self, settings={**self.settings, **settings}, grid={})
 
 
+def logistic_regression(alpha: float = 1.0, **settings: Any) -> Any:
+    """scikit-learn's, with a ridge penalty of `alpha`. Before version 1.10 it took the inverse."""
+    from sklearn.linear_model import LogisticRegression
+
+    takes_alpha = "alpha" in signature(LogisticRegression).parameters
+    return LogisticRegression(**({"alpha": alpha} if takes_alpha else {"C": 1 / alpha}), **settings)
+
+
 _CATALOGUE = (
     Algorithm(
         "logistic",
         "Logistic regression",
-        Deferred("sklearn.linear_model:LogisticRegression"),
+        Deferred("prognostica.models.training.algorithms:logistic_regression"),
         {"max_iter": 1000},
-        {"C": (0.1, 1.0, 10.0)},
+        {"alpha": (10.0, 1.0, 0.1)},
     ),
     Algorithm(
         "decision_tree",

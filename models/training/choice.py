@@ -6,10 +6,12 @@ import numpy as np
 
 from prognostica.models.core.saved.calibration import log_odds
 from prognostica.models.training.methods import Method
+from prognostica.models.training.splits import each_fold
 
-# In standard errors. Retraining must clear more: it is the best of several, and discards more.
-_MARGIN = 1
-_RETRAINING_MARGIN = 2
+# The standard errors by which a method must beat a simpler one. Retraining needs more, since it
+# is the best of several and discards the built-in model.
+_CLEAR_LEAD = 1
+_LEAD_TO_RETRAIN = 2
 
 
 def log_loss(event: np.ndarray, risks: np.ndarray) -> np.ndarray:
@@ -29,9 +31,9 @@ def recommend(
 ) -> Method:
     """The simplest method that no other clearly beats. `methods` run from the simplest."""
 
-    def beats(method: Method, other: Method, margin: float = _MARGIN) -> bool:
+    def beats(method: Method, other: Method, lead: float = _CLEAR_LEAD) -> bool:
         fall, error = gain(losses[other.name], losses[method.name], group)
-        return fall > margin * error
+        return fall > lead * error
 
     chosen, *recalibrations = (method for method in methods if not method.retrains)
     for method in recalibrations:
@@ -39,7 +41,7 @@ def recommend(
             chosen = method
     retrained = [method for method in methods if method.retrains and not method.barred]
     best = min(retrained, key=lambda method: losses[method.name].mean(), default=None)
-    if not (best and beats(best, chosen, _RETRAINING_MARGIN)):
+    if not (best and beats(best, chosen, _LEAD_TO_RETRAIN)):
         return chosen
     return next(one for one in retrained if beats(one, chosen) and not beats(best, one))
 
@@ -58,9 +60,8 @@ def risks_of_choosing(
     """
     losses = {name: log_loss(event, held_out) for name, held_out in risks.items()}
     chosen = np.empty(splits.shape)
-    for repeat, split in enumerate(splits):
-        for test in split == np.unique(split)[:, None]:
-            elsewhere = {name: loss[~test] for name, loss in losses.items()}
-            method = recommend(methods, elsewhere, group[~test])
-            chosen[repeat, test] = risks[method.name][repeat, test]
+    for _, repeat, train, test in each_fold(splits):
+        elsewhere = {name: loss[train] for name, loss in losses.items()}
+        method = recommend(methods, elsewhere, group[train])
+        chosen[repeat, test] = risks[method.name][repeat, test]
     return chosen

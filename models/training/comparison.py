@@ -17,14 +17,13 @@ from prognostica.models.training.choice import log_loss, recommend, risks_of_cho
 from prognostica.models.training.cross_validation import within_fold_auc
 from prognostica.models.training.fitting import fit_methods, prepare
 from prognostica.models.training.methods import Method, available_methods
-from prognostica.models.training.splits import make_splits
+from prognostica.models.training.splits import Fold, each_fold, make_splits
 from prognostica.models.training.update import FOLDS, STOPPED, Candidate, Figures, Settings, Update
 from prognostica.models.validation.cohort import Cohort
 
 RESAMPLES = 1000
 _PROBES = 30
 
-_Fold = tuple[np.ndarray, int]
 _ByMethod = dict[str, np.ndarray]
 
 
@@ -37,20 +36,19 @@ def compare_methods(
     """Results that do not depend on the number of `processes`. No model is saved yet."""
     methods = available_methods(cohort, settings.retrain)
     splits = make_splits(cohort.event, FOLDS, settings.repeats, settings.seed, cohort.group)
-    tests = [(repeat, split == fold) for repeat, split in enumerate(splits) for fold in set(split)]
+    folds = each_fold(splits)
     # Every fold's models also score these rows, which shows how much they vary between refits.
     probes = np.linspace(0, len(cohort) - 1, _PROBES).astype(int)
-    run = partial(_run_fold, prepare(cohort), methods, probes)
-    folds = [(test, settings.seed + number) for number, (_, test) in enumerate(tests)]
+    run = partial(_run_fold, prepare(cohort), methods, probes, settings.seed)
 
     risks = {method.name: np.empty(splits.shape) for method in methods}
     probed: dict[str, list[np.ndarray]] = {method.name: [] for method in methods}
     results = _map(run, folds, processes if len(methods) > 3 else 1)
-    for done, ((repeat, test), result) in enumerate(zip(tests, results, strict=True), 1):
+    for done, (fold, result) in enumerate(zip(folds, results, strict=True), 1):
         for name, risk in result.items():
-            risks[name][repeat, test] = risk[:-_PROBES]
+            risks[name][fold.repeat, fold.test] = risk[:-_PROBES]
             probed[name].append(log_odds(risk[-_PROBES:]))
-        progress(done / len(tests))
+        progress(done / len(folds))
 
     measure = partial(_figures, cohort, splits, settings)
     losses = {name: log_loss(cohort.event, held_out) for name, held_out in risks.items()}
@@ -73,11 +71,13 @@ def fit_final(cohort: Cohort, update: Update, names: Iterable[str]) -> Update:
 
 
 def _run_fold(
-    cohort: Cohort, methods: Sequence[Method], probes: np.ndarray, fold: _Fold
+    cohort: Cohort, methods: Sequence[Method], probes: np.ndarray, seed: int, fold: Fold
 ) -> _ByMethod:
-    test, seed = fold
-    scored = cohort.values.iloc[np.append(np.flatnonzero(test), probes)]
-    fits = fit_methods(cohort.take(~test), methods, seed, cohort.values[test])
+    """Each method's risks for the fold's test rows, followed by those for the probes."""
+    scored = cohort.values.iloc[np.append(np.flatnonzero(fold.test), probes)]
+    fits = fit_methods(
+        cohort.take(fold.train), methods, seed + fold.number, cohort.values[fold.test]
+    )
     return {fit.method.name: fit.risk(scored) for fit in fits}
 
 
@@ -124,7 +124,7 @@ def _errors(
 
 
 def _map(
-    run: Callable[[_Fold], _ByMethod], folds: list[_Fold], processes: int
+    run: Callable[[Fold], _ByMethod], folds: list[Fold], processes: int
 ) -> Iterator[_ByMethod]:
     if processes == 1:
         yield from map(run, folds)

@@ -1,9 +1,34 @@
-"""Seeded, stratified splits for cross-validation."""
+"""Seeded, stratified splits for cross-validation, and the one loop over their folds."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from prognostica.data.errors import InputError
+
+
+class Fold(NamedTuple):
+    """One round of cross-validation. `train` and `test` are masks over the rows."""
+
+    number: int
+    """Its place among the folds of all repeats, from 0. It serves as a seed."""
+    repeat: int
+    train: np.ndarray
+    test: np.ndarray
+
+
+def each_fold(splits: np.ndarray) -> list[Fold]:
+    """The folds of `make_splits`'s result, repeat by repeat, or those of one of its repeats.
+
+    >>> [fold.test.tolist() for fold in each_fold(np.array([0, 1, 0]))]
+    [[True, False, True], [False, True, False]]
+    """
+    folds: list[Fold] = []
+    for repeat, split in enumerate(np.atleast_2d(splits)):
+        for test in split == np.unique(split)[:, None]:
+            folds.append(Fold(len(folds), repeat, ~test, test))
+    return folds
 
 
 def make_splits(

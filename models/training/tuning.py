@@ -11,12 +11,11 @@ from numpy.typing import ArrayLike
 
 from prognostica.data.errors import InputError
 from prognostica.models.metrics.discrimination import auc
-from prognostica.models.metrics.logistic import expit, fit_logistic, logit
+from prognostica.models.metrics.logistic import expit, recalibrate, score_log_odds
 from prognostica.models.training.algorithms import Algorithm
 from prognostica.models.training.preprocessing import Prepare, Prepared, Preprocessing
-from prognostica.models.training.splits import make_splits
+from prognostica.models.training.splits import each_fold, make_splits
 
-_MARGIN = 0.001
 _LEAST_SLOPE = 0.01
 _TUNING_TREES = 100
 
@@ -45,17 +44,15 @@ class Fitted:
     settings: Mapping[str, Any]
     transform: Callable[[np.ndarray], np.ndarray]
     calibration: tuple[float, float] | None
-    """The intercept and slope that `calibrated` applies."""
+    """The intercept and slope that turn the log odds of its scores into those of risks."""
 
     def risk(self, features: ArrayLike) -> np.ndarray:
         """The risk of each row of raw features."""
         scores = _scores(self.estimator, self.transform(np.asarray(features, dtype=float)))
-        return scores if self.calibration is None else calibrated(scores, *self.calibration)
-
-
-def calibrated(scores: np.ndarray, intercept: float, slope: float) -> np.ndarray:
-    """Scores from 0 to 1 as risks. A margin keeps the log odds of 0 and 1 finite."""
-    return expit(intercept + slope * _log_odds(scores))
+        if self.calibration is None:
+            return scores
+        intercept, slope = self.calibration
+        return expit(intercept + slope * score_log_odds(scores))
 
 
 def fit(
@@ -99,14 +96,14 @@ class _Trainer:
     def inner(self) -> list[tuple[Prepared, np.ndarray, np.ndarray]]:
         """Each inner fold's training rows, test features and test outcomes."""
         try:
-            split = make_splits(self.outcome, self.recipe.inner_folds, 1, self.seed, self.groups)[0]
+            splits = make_splits(self.outcome, self.recipe.inner_folds, 1, self.seed, self.groups)
         except InputError as error:
             raise InputError(
                 "Too few patients had one of the outcomes to tune and calibrate a model."
             ) from error
         folds = []
-        for test in split == np.unique(split)[:, None]:
-            rows = self.recipe.prepare(self.features[~test], self.outcome[~test], self.seed)
+        for _, _, train, test in each_fold(splits):
+            rows = self.recipe.prepare(self.features[train], self.outcome[train], self.seed)
             folds.append((rows, rows.transform(self.features[test]), self.outcome[test]))
         return folds
 
@@ -114,9 +111,9 @@ class _Trainer:
         candidates = algorithm.candidates() if self.recipe.tune else [{}]
         settings, held_out = candidates[0], None
         if len(candidates) > 1:
-            trials = [self._held_out(algorithm, candidate) for candidate in candidates]
-            best = int(np.argmax([self._merit(trial) for trial in trials]))
-            settings, held_out = candidates[best], trials[best]
+            results = [self._held_out(algorithm, candidate) for candidate in candidates]
+            best = int(np.argmax([self._merit(result) for result in results]))
+            settings, held_out = candidates[best], results[best]
         if not self.recipe.calibrate:
             estimator = self._train(algorithm, settings, self.whole)
             return Fitted(estimator, settings, self.whole.transform, None)
@@ -152,7 +149,7 @@ class _Trainer:
         from sklearn import config_context
         from sklearn.exceptions import ConvergenceWarning
 
-        estimator = algorithm.factory(self.seed).set_params(**settings)
+        estimator = algorithm.fixed(**settings).factory(self.seed)
         if hasattr(estimator, "n_neighbors"):
             estimator.n_neighbors = min(estimator.n_neighbors, len(rows.outcome))
         # Checking each tree's settings takes longer than growing it on a small cohort.
@@ -168,20 +165,15 @@ def _scores(estimator: Any, features: np.ndarray) -> np.ndarray:
     return expit(estimator.decision_function(features))
 
 
-def _log_odds(scores: np.ndarray) -> np.ndarray:
-    return logit(_MARGIN + (1 - 2 * _MARGIN) * scores)
-
-
 def _platt(held_out: HeldOut) -> tuple[float, float]:
     """Platt's (1999) scaling, whose softened outcomes keep the slope finite under separation."""
     outcome, scores = (np.concatenate(parts) for parts in zip(*held_out, strict=True))
     events, others = outcome.sum(), (1 - outcome).sum()
     softened = np.where(outcome == 1, (events + 1) / (events + 2), 1 / (others + 2))
-    design = np.column_stack([np.ones(len(scores)), _log_odds(scores)])
+    log_odds = score_log_odds(scores)
     # The penalty stops scores that barely differ from being stretched by a huge slope.
-    intercept, slope = fit_logistic(design, softened, ridge=(0, 0.1))
+    intercept, slope = recalibrate(log_odds, softened, ridge=(0, 0.1))
     if not slope > _LEAST_SLOPE:
         # A model that ranks backwards has found noise: flatten it rather than reverse it.
-        slope = _LEAST_SLOPE
-        (intercept,) = fit_logistic(design[:, :1], softened, offset=slope * design[:, 1])
+        intercept, slope = recalibrate(log_odds, softened, slope=_LEAST_SLOPE, fit_slope=False)
     return float(intercept), float(slope)

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from prognostica.models.core.stored import Data, number, numbers, require
-from prognostica.models.metrics.logistic import expit, fit_logistic, logit
+from prognostica.models.metrics.logistic import expit, logit, recalibrate
 
 # Weak priors around "no change" keep a fit finite where the risks separate the outcomes.
-_PRIOR_PRECISION = np.array([1 / 5**2, 1 / 2**2])
+_PRIOR_PRECISION = (1 / 5**2, 1 / 2**2)
 _NEAREST_CERTAINTY = 1e-6
 
 
@@ -28,7 +28,7 @@ def risk_frame(
 
 
 def logistic_covariance(design: np.ndarray, risk: np.ndarray, precision: np.ndarray) -> np.ndarray:
-    """Of a logistic regression's coefficients, given its fitted risks and its priors' precision."""
+    """The covariance of a logistic regression's coefficients, under priors of this precision."""
     return np.linalg.inv((design.T * (risk * (1 - risk))) @ design + np.diag(precision))
 
 
@@ -48,15 +48,13 @@ class Calibration:
     @classmethod
     def fit(cls, old: np.ndarray, event: np.ndarray, slope: bool = True) -> "Calibration":
         """Logistic regression on old log-odds. The slope may vanish, but never reverses a model."""
-        design = np.column_stack([np.ones(len(old)), old])
-        free = 2 if slope else 1
-        change = fit_logistic(design[:, :free], event, offset=old, ridge=_PRIOR_PRECISION[:free])
-        fitted = np.array([change[0], 1 + change[1] if slope else 1])
+        fitted = recalibrate(old, event, slope=1, fit_slope=slope, ridge=_PRIOR_PRECISION)
         if fitted[1] < 0:
-            fitted = np.append(fit_logistic(design[:, :1], event, ridge=_PRIOR_PRECISION[0]), 0)
+            fitted = recalibrate(old, event, slope=0, fit_slope=False, ridge=_PRIOR_PRECISION)
+        design, free = np.column_stack([np.ones(len(old)), old]), 2 if slope else 1
         covariance = np.zeros((2, 2))
         covariance[:free, :free] = logistic_covariance(
-            design[:, :free], expit(design @ fitted), _PRIOR_PRECISION[:free]
+            design[:, :free], expit(design @ fitted), np.array(_PRIOR_PRECISION[:free])
         )
         return cls(float(fitted[0]), float(fitted[1]), covariance)
 

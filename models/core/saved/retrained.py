@@ -18,10 +18,8 @@ from prognostica.models.core.saved.classifiers import (
 from prognostica.models.core.saved.features import Features
 from prognostica.models.core.stored import Data, number, numbers, require
 from prognostica.models.metrics.intervals import Z
-from prognostica.models.metrics.logistic import expit, logit
+from prognostica.models.metrics.logistic import expit, score_log_odds
 
-# Keeps the log-odds of a pure leaf finite. It is part of the file format, so it cannot change.
-_MARGIN = 0.001
 BLANKS = "Unknown inputs, judged from the others"
 _POINTS_AT_ONCE = 20_000
 
@@ -95,7 +93,7 @@ class Retrained(RiskModel):
 
     def _log_odds(self, complete: np.ndarray) -> np.ndarray:
         matrix = self.features.encode(complete.reshape(-1, complete.shape[-1]))
-        scores = logit(_MARGIN + (1 - 2 * _MARGIN) * self.classifier.probability(matrix))
+        scores = score_log_odds(self.classifier.probability(matrix))
         return self.calibration.apply(scores).reshape(complete.shape[:-1])
 
     def to_data(self) -> Data:

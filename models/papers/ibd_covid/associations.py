@@ -7,6 +7,7 @@ import pandas as pd
 
 from prognostica.data.errors import InputError
 from prognostica.models.papers.ibd_covid.sampler import DIED, OUTCOME, collapse, ranks
+from prognostica.models.training.algorithms import logistic_regression
 
 
 def check_varied(patients: pd.DataFrame) -> None:
@@ -49,12 +50,12 @@ def regressions(patients: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     `linear` is the change in the outcome coded 0, 1, 2. The other columns are multinomial odds
     ratios of each outcome against the first.
     """
-    from sklearn.linear_model import LinearRegression, LogisticRegression
+    from sklearn.linear_model import LinearRegression
 
     features, outcome = ranks(patients)
     rows = collapse(standardise(features[list(names)]), outcome)
     # The penalty is negligible beside the data. It keeps the fit finite if a table separates.
-    weights = LogisticRegression(C=100, solver="newton-cholesky").fit(*rows).coef_
+    weights = logistic_regression(0.01, solver="newton-cholesky").fit(*rows).coef_
     outcomes = patients[OUTCOME].cat.categories[1:]
     effects = pd.DataFrame(np.exp(weights[1:] - weights[0]).T, list(names), outcomes)
     effects.insert(0, "linear", LinearRegression().fit(*rows).coef_)

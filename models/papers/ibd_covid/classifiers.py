@@ -13,7 +13,7 @@ from prognostica.models.papers.ibd_covid.registry import PRIMARY, SIZE, registry
 from prognostica.models.papers.ibd_covid.sampler import collapse, draw, ranks
 from prognostica.models.training.algorithms import Algorithm, paper_algorithms
 from prognostica.models.training.preprocessing import Prepared, Preprocessing
-from prognostica.models.training.splits import make_splits
+from prognostica.models.training.splits import each_fold, make_splits
 
 FOLDS = 5
 BASELINE = "always_outpatient"
@@ -42,11 +42,10 @@ def compare(patients: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     values = features[list(names)].to_numpy(dtype=float)
     algorithms, split = paper_algorithms("ibd-covid"), make_splits(outcome, FOLDS)[0]
     predicted = {name: np.zeros_like(outcome) for name in (*(a.name for a in algorithms), BASELINE)}
-    for fold in np.unique(split).tolist():
-        test = split == fold
-        rows = Preprocessing(oversampling="smote")(values[~test], outcome[~test], fold)
+    for seed, _, train, test in each_fold(split):
+        rows = Preprocessing(oversampling="smote")(values[train], outcome[train], seed)
         for algorithm in algorithms:
-            predicted[algorithm.name][test] = predict(algorithm, rows, values[test], fold)
+            predicted[algorithm.name][test] = predict(algorithm, rows, values[test], seed)
     return pd.DataFrame([{"algorithm": k} | _scores(outcome, v) for k, v in predicted.items()])
 
 

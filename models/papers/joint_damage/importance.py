@@ -13,7 +13,7 @@ from prognostica.models.papers.joint_damage.protocol import (
     prepare,
     study_arrays,
 )
-from prognostica.models.training.splits import make_splits
+from prognostica.models.training.splits import each_fold, make_splits
 from prognostica.models.training.tuning import Recipe, fit
 
 REPEATS = 10
@@ -31,18 +31,15 @@ def permutation_losses(
 ) -> np.ndarray:
     """The held-out AUC that is lost when each predictor is shuffled among patients."""
     random, losses = np.random.default_rng(0), []
-    for seed, split in enumerate(make_splits(outcome, FOLDS, repeats)):
-        for test in split == np.arange(FOLDS)[:, None]:
-            forest = fit(features[~test], outcome[~test], FOREST, _RECIPE, seed)
-            rows = forest.transform(features[test])
-            versions = np.repeat(rows[None], rows.shape[1] + 1, axis=0)
-            for column, version in enumerate(versions[1:]):
-                random.shuffle(version[:, column])
-            risks = forest.estimator.predict_proba(np.concatenate(versions))[:, 1]
-            intact, *shuffled = (
-                auc(outcome[test], risk) for risk in np.split(risks, len(versions))
-            )
-            losses.append(intact - np.array(shuffled))
+    for _, repeat, train, test in each_fold(make_splits(outcome, FOLDS, repeats)):
+        forest = fit(features[train], outcome[train], FOREST, _RECIPE, repeat)
+        rows = forest.transform(features[test])
+        versions = np.repeat(rows[None], rows.shape[1] + 1, axis=0)
+        for column, version in enumerate(versions[1:]):
+            random.shuffle(version[:, column])
+        risks = forest.estimator.predict_proba(np.concatenate(versions))[:, 1]
+        intact, *shuffled = (auc(outcome[test], risk) for risk in np.split(risks, len(versions)))
+        losses.append(intact - np.array(shuffled))
     return np.mean(losses, axis=0)
 
 

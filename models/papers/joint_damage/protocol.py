@@ -13,7 +13,7 @@ from prognostica.data import store
 from prognostica.models.papers.joint_damage.imputation import impute
 from prognostica.models.training.algorithms import ALGORITHMS, Algorithm, paper_algorithms
 from prognostica.models.training.preprocessing import Prepared, Preprocessing
-from prognostica.models.training.splits import make_splits
+from prognostica.models.training.splits import each_fold, make_splits
 from prognostica.models.training.tuning import Recipe, fit_each
 
 FOLDS = 5
@@ -102,11 +102,10 @@ def run(features: np.ndarray, outcome: np.ndarray, repeats: int = REPEATS) -> Ru
     held_out = np.empty((len(chosen), *splits.shape))
     training = np.empty((len(chosen), repeats, FOLDS, len(outcome)))
     settings = []
-    for number, (repeat, fold) in enumerate(np.ndindex(repeats, FOLDS)):
-        test = splits[repeat] == fold
+    for number, repeat, _, test in each_fold(splits):
         risks, choices = fold_risks(features, outcome, test, chosen, number)
         held_out[:, repeat, test] = risks[:, test]
-        training[:, repeat, fold] = np.where(test, np.nan, risks)
+        training[:, repeat, number % FOLDS] = np.where(test, np.nan, risks)
         settings.append(choices)
     return Run(splits, held_out, training, settings)
 

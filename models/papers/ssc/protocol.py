@@ -91,8 +91,8 @@ def tune_network(data: Split) -> tuple[Algorithm, int]:
     """
     fitting = data.for_network()
 
-    def loss(trial: tuple[Algorithm, int]) -> float:
-        risks = held_out_risks(fitting, fitting.test, [trial[0]], trial[1])
+    def loss(candidate: tuple[Algorithm, int]) -> float:
+        risks = held_out_risks(fitting, fitting.test, [candidate[0]], candidate[1])
         return log_loss(fitting.test_died, risks[NETWORK.name])
 
     networks = [NETWORK.fixed(learning_rate_init=rate) for rate in LEARNING_RATES]

@@ -3,7 +3,6 @@ import tracemalloc
 import numpy as np
 import pytest
 from sklearn import metrics
-from sklearn.linear_model import LogisticRegression
 
 from prognostica.models.metrics.bands import Bands
 from prognostica.models.metrics.bootstrap import all_metrics, bootstrap
@@ -11,6 +10,7 @@ from prognostica.models.metrics.discrimination import auc_variance
 from prognostica.models.metrics.logistic import logit
 from prognostica.models.metrics.summary import summarise
 from prognostica.models.metrics.tally import Tally, tally
+from prognostica.models.training.algorithms import logistic_regression
 from tests.models.metrics.test_metrics import simulate
 
 
@@ -26,7 +26,7 @@ def test_counts_as_weights_equal_the_rows_written_out():
     found = all_metrics(counts, 0.4)(Tally(risk, counts.events * weights, counts.others * weights))
     for at, weight in enumerate(weights):
         y, p = np.repeat(outcome, weight), np.repeat(risk, weight)
-        model = LogisticRegression(C=np.inf, tol=1e-9).fit(logit(p)[:, None], y)
+        model = logistic_regression(1e-12, tol=1e-9).fit(logit(p)[:, None], y)
         expected = {
             "auc": metrics.roc_auc_score(y, p),
             "average_precision": metrics.average_precision_score(y, p),

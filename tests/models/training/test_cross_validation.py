@@ -1,3 +1,6 @@
+import sys
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -16,7 +19,7 @@ from prognostica.models.metrics.logistic import expit
 from prognostica.models.training.algorithms import ALGORITHMS, paper_algorithms
 from prognostica.models.training.cross_validation import cross_validate, within_fold_auc
 from prognostica.models.training.preprocessing import Preprocessing, oversample
-from prognostica.models.training.splits import make_splits
+from prognostica.models.training.splits import each_fold, make_splits
 from prognostica.models.training.tuning import Recipe, fit
 
 SMALL_FOREST = ALGORITHMS["random_forest"].fixed(n_estimators=40)
@@ -84,7 +87,8 @@ def test_risks_equal_those_of_nested_grid_search(name):
     pipeline = make_pipeline(
         SimpleImputer(strategy="median"), StandardScaler(), algorithm.factory()
     )
-    grid = {f"{pipeline.steps[-1][0]}__{key}": values for key, values in algorithm.grid.items()}
+    models = [algorithm.fixed(**settings).factory() for settings in algorithm.candidates()]
+    grid = {pipeline.steps[-1][0]: models}
     for fold in range(3):
         test = splits[0] == fold
         inner = PredefinedSplit(make_splits(outcome[~test], seed=fold)[0])
@@ -183,31 +187,31 @@ def test_winsorising_spares_a_rare_yes_and_survives_empty_columns():
     ]
 
 
-def test_preprocessing_is_shared_and_progress_can_cancel():
+def test_algorithms_share_each_folds_preprocessing():
     features, outcome = patients(100)
-    calls, steps = [], []
+    calls = []
 
     def prepare(*arguments):
         calls.append(len(arguments[0]))
         return Preprocessing()(*arguments)
 
-    def progress(done, total):
-        steps.append((done, total))
-        if done == 2:
-            raise KeyboardInterrupt
-
     algorithms = [ALGORITHMS["logistic"], ALGORITHMS["knn"]]
-    with pytest.raises(KeyboardInterrupt):
-        cross_validate(
-            features, outcome, algorithms, make_splits(outcome), Recipe(prepare), progress=progress
-        )
-    assert steps == [(1, 10), (2, 10)]
-    assert sorted(calls) == [64] * 5 + [80]
+    cross_validate(features, outcome, algorithms, make_splits(outcome), Recipe(prepare))
+    assert sorted(calls) == [64] * 25 + [80] * 5
 
 
-def test_two_processes_give_the_same_risks():
-    features, outcome = patients(100)
-    arguments = features, outcome, [SMALL_FOREST], make_splits(outcome, 2, 2), PLAIN
-    one = cross_validate(*arguments, keep_training=True)["random_forest"]
-    assert (cross_validate(*arguments, jobs=2)["random_forest"].risks == one.risks).all()
-    assert auc(*one.training[0]) > 0.99 > one.auc
+def test_each_row_is_tested_once_in_each_repeat():
+    folds = each_fold(make_splits(patients(50)[1], 5, 2))
+    assert [(fold.number, fold.repeat) for fold in folds] == [(n, n // 5) for n in range(10)]
+    assert (sum(fold.test for fold in folds[:5]) == 1).all()
+    assert all((fold.train != fold.test).all() for fold in folds)
+
+
+def test_an_algorithm_whose_library_does_not_load_says_why(tmp_path, monkeypatch):
+    (tmp_path / "xgboost.py").write_text("raise ValueError('Library not loaded: libomp.dylib')")
+    assert replace(ALGORITHMS["xgboost"]).unavailable == ""
+    monkeypatch.delitem(sys.modules, "xgboost")
+    monkeypatch.syspath_prepend(tmp_path)
+    reason = replace(ALGORITHMS["xgboost"]).unavailable
+    assert reason.startswith("XGBoost was left out")
+    assert "brew install libomp" in reason
