@@ -54,6 +54,27 @@ class Table:
         cells = pd.DataFrame(rows, dtype="str").fillna("").reset_index(drop=True)
         return cls(cells, np.arange(len(cells)) + 2, tuple(cells.columns))
 
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame) -> "Table":
+        """A frame of any types, as the text that a file of it would hold."""
+        try:
+            _check_limits(*frame.shape)
+        except InputError as error:
+            raise InputError(f"Cannot read the table: {error}") from error
+        headers = tuple(map(str, frame.columns))
+        columns = (_as_text(frame.iloc[:, at]) for at in range(len(headers)))
+        cells = pd.DataFrame(dict(zip(_unique_names(headers), columns, strict=True)))
+        return cls(cells, np.arange(len(cells)) + 2, headers)
+
+
+def _as_text(column: pd.Series) -> pd.api.extensions.ExtensionArray:
+    codes, distinct = column.factorize()
+    # A whole number in a column with blanks is a float, but an ID or a code all the same.
+    texts = pd.Series(distinct).astype("str")
+    if column.dtype.kind == "f":
+        texts = texts.str.removesuffix(".0")
+    return texts.array.take(codes, allow_fill=True, fill_value="")
+
 
 def read_file(path: Path, fields: Sequence[Field]) -> Table:
     """The table in a file on disk."""

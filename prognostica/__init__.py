@@ -1,6 +1,7 @@
 """Clinical risk calculators that show their evidence and learn from a centre's own patients."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 ROOT = Path(__file__).parent
 """The folder of `app.py`."""
@@ -9,3 +10,22 @@ ROOT = Path(__file__).parent
 if not (ROOT / "app.py").exists():
     ROOT = ROOT.parent
     __path__.append(str(ROOT))
+
+if TYPE_CHECKING:
+    from prognostica.api import load_model, score, train, validate
+    from prognostica.data.errors import InputError
+
+__all__ = ["InputError", "load_model", "score", "train", "validate"]
+
+
+def __getattr__(name: str) -> Any:
+    # The API is imported on first use, so that the server and `--help` do not wait for pandas.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from prognostica import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import json
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +11,9 @@ from pathlib import Path
 from prognostica import ROOT
 from prognostica.data.errors import InputError
 from prognostica.models.conditions import NAMES
+
+_CONDITION = f"{', '.join(NAMES)}, or the path of a model file"
+_MAX_PROCESSES = 8
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -39,7 +43,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     score = commands.add_parser("score", help="add a risk to every row of a table")
-    score.add_argument("condition", choices=NAMES)
+    score.add_argument("condition", metavar="CONDITION", help=_CONDITION)
     score.add_argument("file", type=Path, help="CSV, TSV or Excel")
     score.add_argument("--explain", action="store_true", help="add what drove each risk")
     score.add_argument("--model", type=Path, metavar="M", help="a file saved by `train`")
@@ -66,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
     validate.set_defaults(handler=_validate)
 
     train = commands.add_parser("train", help="update a model with a centre's own outcomes")
-    train.add_argument("condition", choices=NAMES)
+    train.add_argument("condition", metavar="CONDITION", help=_CONDITION)
     train.add_argument("file", type=Path, help="CSV, TSV or Excel, with outcomes")
     train.add_argument("-o", "--output", type=Path, required=True, metavar="M", help="model file")
     train.add_argument(
@@ -95,26 +99,18 @@ def _serve(options: argparse.Namespace) -> None:
 
 
 def _score(options: argparse.Namespace) -> None:
+    from prognostica import api
     from prognostica.data import export, files
-    from prognostica.data.columns import match_columns, match_notes
-    from prognostica.data.tables import read_file
-    from prognostica.models.conditions import get_condition
-    from prognostica.models.core.scoring import not_counted, score_table
 
-    condition = get_condition(options.condition)
+    condition = options.condition
     if options.output:
-        files.check_destination(options.output, options.file, options.model)
+        files.check_destination(options.output, options.file, options.model, Path(condition))
     if options.model:
-        from prognostica.models.core.saved.model_file import MAX_BYTES, load_model
-
-        model = load_model(files.read_up_to(options.model, MAX_BYTES), condition)
-    else:
-        model = condition.load_model()
-    table = read_file(options.file, condition.inputs)
-    headers = list(table.cells.columns)
-    match = match_columns(headers, condition.inputs)
-    scores = score_table(condition, table, model, match, options.numbering, options.explain)
-    scored = scores.beside(table)
+        condition = api.load_model(options.model, condition)
+    scored = api.score(
+        condition, options.file, explain=options.explain, numbering=options.numbering
+    )
+    notes = scored.attrs.pop("notes")
     if options.output is None:
         sys.stdout.buffer.write(export.to_csv(scored, for_spreadsheet=False))
         sys.stdout.buffer.flush()
@@ -122,49 +118,34 @@ def _score(options: argparse.Namespace) -> None:
         files.write_file(options.output, export.to_excel(scored))
     else:
         files.write_file(options.output, export.to_csv(scored, for_spreadsheet=False))
-    notes = [f"Scored {scores.rows.usable.sum():,} of {len(scored):,} rows.", *table.notes]
-    notes += match_notes(headers, condition.inputs, match)
-    if absent := [name for name in model.inputs if name not in match]:
-        notes.append(f"No column, so taken as unknown: {', '.join(absent)}.")
-    if ignored := [field.name for field in not_counted(condition, model, match)]:
-        notes.append(f"Read, but not counted in the risk: {', '.join(ignored)}.")
-    print(*notes, f"{model.evidence.label}.", file=sys.stderr)
+    print(*notes, file=sys.stderr)
 
 
 def _validate(options: argparse.Namespace) -> None:
-    import json
+    from prognostica import api
 
-    from prognostica.models.validation.of_column import validate_file
-
-    validation = validate_file(
-        options.file,
-        options.risk,
-        options.outcome,
-        threshold=options.threshold,
-        resamples=options.resamples,
-        percent=options.percent,
-        events=options.event,
-        non_events=options.non_event,
-        patient=options.id,
-    )
-    print(json.dumps(validation.to_json(), indent=1) if options.json else validation.to_text())
+    names = ("risk", "outcome", "threshold", "resamples", "percent", "event", "non_event", "id")
+    result = api.validate(options.file, **{name: getattr(options, name) for name in names})
+    print(json.dumps(result.to_dict(), indent=1) if options.json else result)
 
 
 def _train(options: argparse.Namespace) -> None:
-    import json
+    from prognostica import api
+    from prognostica.data.files import check_destination
 
-    from prognostica.models.training.command import train_file
-
-    trained = train_file(
+    check_destination(options.output, options.file, Path(options.condition))
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    result = api.train(
         options.condition,
         options.file,
-        options.output,
         repeats=options.repeats,
         method=options.method,
         retrain=not options.no_retraining,
         numbering=options.numbering,
+        processes=min(cores or 1, _MAX_PROCESSES),
     )
-    print(json.dumps(trained.to_json(), indent=1) if options.json else trained.to_text())
+    result.model.save(options.output)
+    print(json.dumps(result.to_dict(), indent=1) if options.json else result)
 
 
 def _fetch(options: argparse.Namespace) -> int:

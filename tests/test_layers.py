@@ -6,31 +6,47 @@ import pytest
 from prognostica.data.sources import manifest
 from tests.dashboard import ROOT
 
-DRAWING = {"streamlit", "plotly"}
-FORBIDDEN = {
-    "data": {"models", "components", "pages", *DRAWING},
-    "models": {"components", "pages", *DRAWING},
-    "components": {"pages"},
-    "pages": set(),
-}
+PACKAGES = [
+    "metrics",
+    "core",
+    "validation",
+    "training",
+    "summaries",
+    "variants",
+    "conditions",
+    "papers",
+    "build",
+]
+LAYERS = ["data", *(f"models.{name}" for name in PACKAGES), "components", "pages"]
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            yield node.module.removeprefix("prognostica.").split(".")[0]
+def imports(layer):
+    for path in (ROOT / layer.replace(".", "/")).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((path.stem, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from ((path.stem, f"{node.module}.{alias.name}") for alias in node.names)
 
 
-@pytest.mark.parametrize("layer", FORBIDDEN)
+def test_every_package_of_models_has_its_place():
+    assert {path.parent.name for path in ROOT.glob("models/*/__init__.py")} == set(PACKAGES)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
 def test_imports_run_one_way(layer):
-    paths = list((ROOT / layer).rglob("*.py"))
-    banned = FORBIDDEN[layer] | {"pickle", "tests", "benchmarks"}
-    # A job's own pipe is the one place for a pickle.
-    paths = [path for path in paths if path.stem not in ("jobs", "worker")]
-    assert paths
-    assert [(str(path), name) for path in paths for name in imports(path) if name in banned] == []
+    above = [*LAYERS[LAYERS.index(layer) + 1 :], "api", "cli", "results"]
+    banned = [f"prognostica.{name}" for name in above]
+    banned += ["tests", "benchmarks", "data", "models", "components"]
+    banned += ["streamlit", "plotly"] if layer not in ("components", "pages") else []
+    found = list(imports(layer))
+    assert found
+    assert [one for one in found if any(f"{one[1]}.".startswith(f"{no}.") for no in banned)] == []
+
+
+def test_a_pickle_passes_only_between_a_job_and_its_own_worker():
+    users = {file for layer in LAYERS for file, name in imports(layer) if name.startswith("pickle")}
+    assert users == {"jobs", "worker"}
 
 
 def test_built_files_are_plain_and_none_is_an_outside_source():

@@ -26,7 +26,7 @@ from prognostica.components.cohort.validate import (
 )
 from prognostica.components.cohort.workspace import Workspace, callback
 from prognostica.components.frame import DISCLAIMER, plain
-from prognostica.components.performance import charts
+from prognostica.components.performance.overview import TITLES, overview_charts
 from prognostica.components.performance.tables import STYLES, Cell, table_html
 from prognostica.data.errors import InputError
 from prognostica.models.core.condition import Condition
@@ -36,16 +36,11 @@ from prognostica.models.training import wording
 from prognostica.models.training.update import SEED, Update, usual_threshold
 from prognostica.models.validation import disclosure
 from prognostica.models.validation.cohort import Cohort, cohort_fields
-from prognostica.models.validation.of_models import Part, Validation
+from prognostica.models.validation.validate import Part, Validation
 
 _HERE = Path(__file__).parent
 _LIBRARIES = ("numpy", "pandas", "scikit-learn", "xgboost", "xgboost-cpu")
 _CHART_SIZE = {"width": 335, "height": 330}
-_CURVES = {
-    "ROC curve": charts.roc_chart,
-    "Calibration": charts.calibration_chart,
-    "Decision curve": charts.decision_chart,
-}
 
 
 def draw(condition: Condition) -> None:
@@ -162,11 +157,7 @@ def _part(workspace: Workspace, part: Part) -> dict[str, Any]:
         rows.insert(2, ["AUC less the first model's", "–", *((d, "+.3f") for d in differences)])
     outcome, basis = assessment.outcome, assessment.basis
     risks = {name: disclosure.banded(part.cohort, risk) for name, risk in assessment.risks.items()}
-    drawn = {
-        title: build(outcome, risks, basis, None, assessment.groups)
-        for title, build in _CURVES.items()
-        if 0 < summary.events < summary.n
-    } | {"Risks by outcome": charts.distribution_chart(outcome, risks[assessment.first], basis)}
+    drawn = overview_charts(outcome, risks, basis, assessment.groups)
     caption = (
         f"On {basis}; 95% intervals; flagging at {metrics.threshold_text(assessment.threshold)}"
     )
@@ -182,7 +173,7 @@ def _part(workspace: Workspace, part: Part) -> dict[str, Any]:
         "reserved": assessment.reserved,
         "cautions": assessment.cautions,
         "metrics": Markup(table_html(["Measure", *summaries], rows, caption)),
-        "charts": {title: _chart_html(chart) for title, chart in drawn.items()},
+        "charts": {TITLES[name]: _chart_html(chart) for name, chart in drawn.items()},
         "subgroups": [
             Markup(subgroups_html(part, *one)) for one in _groupings(workspace, part).items()
         ],

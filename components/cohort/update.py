@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -26,7 +25,6 @@ from prognostica.models.training.update import (
 )
 from prognostica.models.validation.cohort import Cohort
 from prognostica.models.validation.disclosure import banded
-from prognostica.models.validation.of_models import built_in_risk
 
 _MAX_REPEATS = 10
 EXPECTED = (
@@ -63,10 +61,7 @@ def update_charts(
     cohort: Cohort, update: Update, *, to_share: bool = False
 ) -> dict[str, go.Figure]:
     """Calibration and net benefit before and after, from the first repeat's held-out risks."""
-    before = built_in_risk(cohort)
-    risks = {"Following the recommendation": update.risks, "Built-in model": before}
-    if np.allclose(update.risks, before):
-        risks = {"Built-in model, kept": before}
+    risks = update.before_and_after(cohort)
     if to_share:
         risks = {name: banded(cohort, risk) for name, risk in risks.items()}
     sample = (

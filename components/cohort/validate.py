@@ -14,7 +14,10 @@ from prognostica.components.loading import built_in_model
 from prognostica.components.performance.view import performance_view
 from prognostica.models.core.condition import Condition
 from prognostica.models.training.update import usual_threshold
-from prognostica.models.validation.of_models import (
+from prognostica.models.validation.origin import read_origin
+from prognostica.models.validation.provenance import Tested
+from prognostica.models.validation.subgroups import groupings
+from prognostica.models.validation.validate import (
     Part,
     Validation,
     built_in,
@@ -22,9 +25,6 @@ from prognostica.models.validation.of_models import (
     local_model,
     validate,
 )
-from prognostica.models.validation.origin import read_origin
-from prognostica.models.validation.provenance import Tested
-from prognostica.models.validation.subgroups import groupings
 
 BUILT_IN = "Built-in model"
 LOCAL = "Local model"

@@ -148,6 +148,14 @@ class Retraining:
         return replace(self, refit=None)
 
 
+def _no_model() -> RiskModel:
+    raise InputError("No model comes with this condition.")
+
+
+def _no_examples(count: int, seed: int) -> pd.DataFrame:
+    raise InputError("No example patients come with this condition.")
+
+
 def _no_performance() -> Performance:
     raise InputError("No figures come with this model. Validate it on your own patients.")
 
@@ -160,26 +168,27 @@ _BY_PATIENT = Grouping()
 _READ_GRID = Deferred("prognostica.models.core.grid:GridModel.from_data")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Condition:
     """A condition, declared once. Declaring one loads no model and reads no file."""
 
     name: str
     title: str
-    short_title: str
-    icon: str
+    short_title: str = ""
+    """For the navigation, where the title is too long."""
+    icon: str = "calculate"
     """The name of a Material symbol."""
-    question: str
-    audience: str
-    citation: str
+    question: str = ""
+    audience: str = ""
+    citation: str = ""
     evidence: Evidence
     fields: tuple[Field, ...]
     """Every predictor, including those that only a locally trained model uses."""
     outcome: Outcome
-    sentence: str
+    sentence: str = "Of 100 patients with these findings, about {count} would have this outcome."
     """The result in plain words, with `{count}` for the number out of 100."""
-    load_model: Callable[[], RiskModel]
-    example_rows: Callable[[int, int], pd.DataFrame]
+    load_model: Callable[[], RiskModel] = _no_model
+    example_rows: Callable[[int, int], pd.DataFrame] = _no_examples
     """Simulated patients with outcomes, as parsed values, given a count and a seed."""
     load_performance: Callable[[], Performance] = _no_performance
     model_name: str = "built-in model"

@@ -43,12 +43,15 @@ class Scores:
     rows: Rows
     results: pd.DataFrame
 
-    def beside(self, table: Table) -> pd.DataFrame:
-        """The input's columns, then the results."""
+    def beside(self, table: Table, frame: pd.DataFrame | None = None) -> pd.DataFrame:
+        """The input's columns, then the results. `frame` is what the table was made from."""
+        cells = table.cells if frame is None else frame
         # An earlier run's `risk` must not be mistaken for this one's.
         taken = set(self.results.columns)
-        headers = [f"{name}_input" if name in taken else name for name in table.headers]
-        return pd.concat([table.cells.set_axis(headers, axis=1), self.results], axis=1)
+        given = table.headers if frame is None else frame.columns
+        headers = [f"{name}_input" if name in taken else name for name in given]
+        parts = [cells.set_axis(headers, axis=1).reset_index(drop=True), self.results]
+        return pd.concat(parts, axis=1).set_axis(cells.index)
 
 
 @dataclass(frozen=True)

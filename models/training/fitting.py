@@ -21,8 +21,8 @@ from prognostica.models.training.methods import BUILT_IN, SLOPE, Method
 from prognostica.models.training.preprocessing import Preprocessing
 from prognostica.models.training.tuning import Fitted, Recipe, fit_each
 from prognostica.models.validation.cohort import Cohort
-from prognostica.models.validation.of_models import built_in_risk
 from prognostica.models.validation.origin import cohort_digest
+from prognostica.models.validation.validate import built_in_risk
 
 _CASES_PER_LEAF_SIZE = 1000
 

@@ -8,6 +8,8 @@ import numpy as np
 from prognostica.models.core.condition import Condition
 from prognostica.models.metrics.intervals import Estimate
 from prognostica.models.training.methods import Method
+from prognostica.models.validation.cohort import Cohort
+from prognostica.models.validation.validate import built_in_risk
 
 FOLDS = 5
 MAX_REPEATS = 100
@@ -51,6 +53,13 @@ class Update:
     """The first repeat's held-out risks behind `figures`."""
     files: dict[str, str]
     """The model files of the methods that have been fitted to every case."""
+
+    def before_and_after(self, cohort: Cohort) -> dict[str, np.ndarray]:
+        """Held-out risks by name: the recommendation's, and the starting model's if they differ."""
+        before, start = built_in_risk(cohort), cohort.condition.model_name.capitalize()
+        if np.allclose(self.risks, before):
+            return {f"{start}, kept": before}
+        return {"Following the recommendation": self.risks, start: before}
 
 
 def usual_repeats(cases: int) -> int:

@@ -52,15 +52,24 @@ class Cohort:
     """Equal for rows of one patient, or one variant."""
     group: np.ndarray
     """Equal for rows that must share a fold."""
-    left_out: dict[str, int]
-    """The number of the table's other rows, by reason."""
+    lines: np.ndarray
+    """Each row's number, as a spreadsheet shows it."""
+    lines_left_out: dict[str, list[int]]
+    """The numbers of the table's other rows, by reason."""
     patients_left_out: dict[str, int]
     simulated: bool
     notes: list[str]
     """What was found about IDs and identical rows."""
+    counted_by: str = ""
+    """The header by which rows were found to be one case, if it was that alone."""
 
     def __len__(self) -> int:
         return len(self.event)
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """How many of the table's rows are not here, by reason."""
+        return {reason: len(lines) for reason, lines in self.lines_left_out.items()}
 
     @property
     def noun(self) -> str:
@@ -137,7 +146,8 @@ class Cohort:
         gone = {str(why): reasons == why for why in pd.unique(reasons[reasons != ""])}
         return replace(
             self.take(reasons == ""),
-            left_out=self.left_out | {why: int(rows.sum()) for why, rows in gone.items()},
+            lines_left_out=self.lines_left_out
+            | {why: self.lines[rows].tolist() for why, rows in gone.items()},
             patients_left_out=self.patients_left_out
             | {why: self.count_patients(rows) for why, rows in gone.items()},
         )
@@ -152,6 +162,7 @@ class Cohort:
             patient=self.patient[rows],
             case=self.case[rows],
             group=self.group[rows],
+            lines=self.lines[rows],
         )
 
 
@@ -173,26 +184,50 @@ def select_cohort(
         reasons[contradictory.to_numpy()] = CONTRADICTORY
         reasons[ineligible.to_numpy()] = "outside the group that the model is for"
     reasons[list(table.faults)] = "not one patient's row"
-    kept = reasons == ""
+    return gather(
+        condition,
+        table,
+        outcomes.assign(left_out=reasons),
+        rows.values if rows else table.cells[[]],
+        outcome_header=match[outcome.name],
+        id_header=match.get(PATIENT_ID.name),
+        simulated=is_simulated(table, match),
+    )
 
-    values = (rows.values if rows else table.cells[[]])[kept]
-    event = outcomes["event"].to_numpy()
-    ids, notes = read_ids(table, match.get(PATIENT_ID.name), event)
-    everyone = case_codes(ids)
+
+def gather(
+    condition: Condition,
+    table: Table,
+    outcomes: pd.DataFrame,
+    values: pd.DataFrame,
+    *,
+    outcome_header: str,
+    id_header: str | None,
+    simulated: bool,
+    trust_id: bool = False,
+) -> Cohort:
+    """The rows that `outcomes` does not leave out, and which of them are one case.
+
+    `outcomes` is as `read_outcomes` gives it. `values` has no columns where no predictor was read.
+    """
+    reasons, event = outcomes["left_out"].to_numpy(dtype=object), outcomes["event"].to_numpy()
+    kept = reasons == ""
+    values, ids = values[kept], id_text(table, id_header)
+    ids, notes = (ids, []) if trust_id else patient_ids(ids, id_header or "", event)
+    everyone, keys = case_codes(ids), list(condition.grouping.columns)
     patient = everyone[kept]
-    if rows and condition.grouping.columns:
-        case = values.groupby(list(condition.grouping.columns)).ngroup().to_numpy()
-        group = linked(case, patient)
+    if keys and set(keys) <= set(values):
+        case = values.groupby(keys).ngroup().to_numpy()
+        group, counted_by = linked(case, patient), " and ".join(keys)
     else:
-        predictors = (
-            values[[field.name for field in condition.fields]]
-            if rows
-            else comparable_cells(table, [match[outcome.name], match.get(PATIENT_ID.name)])[kept]
-        )
+        predictors = values.filter([field.name for field in condition.fields])
+        if predictors.columns.empty:
+            predictors = comparable_cells(table, [outcome_header, id_header])[kept]
         found = find_patients(patient, predictors, event[kept])
         case = patient = found.patient
         group, notes = found.group, notes + found.notes
-    left_out = dict(Counter(reasons[~kept]).most_common())
+        counted_by = id_header if id_header and (ids != "").any() and not found.copies else ""
+    gone = {reason: reasons == reason for reason, _ in Counter(reasons[~kept]).most_common()}
     return Cohort(
         condition,
         values,
@@ -201,10 +236,12 @@ def select_cohort(
         patient,
         case,
         group,
-        left_out,
-        {reason: len(pd.unique(everyone[reasons == reason])) for reason in left_out},
-        is_simulated(table, match),
+        table.lines[kept],
+        {reason: table.lines[rows].tolist() for reason, rows in gone.items()},
+        {reason: len(pd.unique(everyone[rows])) for reason, rows in gone.items()},
+        simulated,
         notes,
+        counted_by,
     )
 
 
@@ -220,11 +257,6 @@ def id_text(table: Table, header: str | None) -> pd.Series:
     if header is not None:
         ids[:] = parse_column(table, header, PATIENT_ID)[0]
     return ids.str.lower()
-
-
-def read_ids(table: Table, header: str | None, outcome: np.ndarray) -> tuple[pd.Series, list[str]]:
-    """Each row's ID, or "" if it has none that names a patient, and any note on that."""
-    return patient_ids(id_text(table, header), header or "", outcome)
 
 
 def comparable_cells(table: Table, apart_from: list[str | None]) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from prognostica.models.core.saved.case_mix import FEWEST
 from prognostica.models.validation.cohort import Cohort
-from prognostica.models.validation.of_models import Part, Validation
+from prognostica.models.validation.validate import Part, Validation
 
 POOLED = "Smaller groups together"
 _TOO_FEW = (
@@ -34,11 +34,11 @@ def shareable(validation: Validation) -> Validation:
     cohort = validation.cohort
     kept = cohort.values.index.isin(np.concatenate([part.cohort.values.index for part in parts]))
     cohort = cohort.without(np.where(kept, "", "in a part too small to describe"))
-    left_out: dict[str, int] = {}
-    for reason, count in cohort.left_out.items():
+    left_out: dict[str, list[int]] = {}
+    for reason, lines in cohort.lines_left_out.items():
         label = reason if cohort.patients_left_out[reason] >= FEWEST else "reasons too rare to list"
-        left_out[label] = left_out.get(label, 0) + count
-    return replace(validation, cohort=replace(cohort, left_out=left_out), parts=parts)
+        left_out[label] = left_out.get(label, []) + lines
+    return replace(validation, cohort=replace(cohort, lines_left_out=left_out), parts=parts)
 
 
 def can_stand_beside(whole: Cohort, reported: Cohort) -> bool:

@@ -10,7 +10,6 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import YES_NO_LEVELS, Field, Kind, Level
 from prognostica.data.tables import Table
 from prognostica.data.values import header_legend, parse_answers, parse_column
-from prognostica.models.conditions import all_conditions
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.outcomes import (
     BLANK,
@@ -33,7 +32,11 @@ _USUAL = Field(
 
 
 def read_outcome_column(
-    table: Table, header: str, events: Sequence[str] = (), non_events: Sequence[str] = ()
+    table: Table,
+    header: str,
+    known: Sequence[Condition],
+    events: Sequence[str] = (),
+    non_events: Sequence[str] = (),
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row's outcome (1, 0 or NaN), and why it is left out or "".
 
@@ -41,10 +44,11 @@ def read_outcome_column(
     InputError, since leaving out a whole category would bias every figure.
     """
     cells = table.cells[header]
+    claimants = [one for one in known if match_columns([header], [one.outcome.field])]
     if events or non_events:
         readings = [_read(table, header, _named(table, header, events, non_events))]
     else:
-        readings = [*_as_conditions(table, header), _read(table, header, _USUAL)]
+        readings = [*_as_conditions(table, header, claimants), _read(table, header, _USUAL)]
     outcome, left_out = min(readings, key=lambda reading: (reading[1] == UNREADABLE).sum())
     stray = left_out == UNREADABLE
     many = not are_stray(stray.sum(), (~np.isnan(outcome)).sum())
@@ -54,7 +58,7 @@ def read_outcome_column(
             "not clear which mean that the outcome occurred. Name those with --event and the "
             "others with --non-event."
         )
-    for reason, rows in _unsettled(table, header, outcome).items():
+    for reason, rows in _unsettled(table, header, outcome, claimants).items():
         left_out = np.where(rows & (left_out == ""), reason, left_out)
     return np.where(left_out == "", outcome, np.nan), left_out
 
@@ -102,10 +106,12 @@ def _named(table: Table, header: str, events: Sequence[str], non_events: Sequenc
     return field(non_events or rest, events or rest)
 
 
-def _as_conditions(table: Table, header: str) -> list[tuple[np.ndarray, np.ndarray]]:
+def _as_conditions(
+    table: Table, header: str, claimants: list[Condition]
+) -> list[tuple[np.ndarray, np.ndarray]]:
     """The column as read by each condition whose outcome it could be."""
     readings = []
-    for condition in _claimants(header):
+    for condition in claimants:
         read = read_outcomes(condition, table, {condition.outcome.field.name: header})
         outcome = read["event"].to_numpy()
         # In another study's table, the condition's words can be trusted but its codes cannot.
@@ -116,18 +122,16 @@ def _as_conditions(table: Table, header: str) -> list[tuple[np.ndarray, np.ndarr
     return readings
 
 
-def _unsettled(table: Table, header: str, outcome: np.ndarray) -> dict[str, np.ndarray]:
+def _unsettled(
+    table: Table, header: str, outcome: np.ndarray, claimants: list[Condition]
+) -> dict[str, np.ndarray]:
     """What a condition's length of follow-up rules out, however its outcome is spelt."""
     reasons: dict[str, np.ndarray] = {}
-    for condition in _claimants(header):
+    for condition in claimants:
         if not words(header).startswith("outcome") or _is_table_of(condition, table):
             match = match_columns(list(table.cells), condition.outcome.supporting)
             reasons |= unsettled_rows(condition.outcome, table, match, outcome == 1)
     return reasons
-
-
-def _claimants(header: str) -> list[Condition]:
-    return [one for one in all_conditions() if match_columns([header], [one.outcome.field])]
 
 
 def _is_table_of(condition: Condition, table: Table) -> bool:

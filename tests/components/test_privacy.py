@@ -54,7 +54,7 @@ signal.signal(signal.SIGUSR1, count)
 from prognostica import cli
 from prognostica.components.server import internals
 internals.DOWNLOAD_SECONDS = 8
-import components.studies.sections as sections
+from prognostica.components.studies import sections
 sections.tables_section = lambda *_: int("zq-" + "secret")
 cli.main([])
 """
@@ -241,7 +241,7 @@ def test_internals_are_used_in_one_module_and_their_versions_are_bounded():
 
 # Writes a file, and is sent a signal when half of it has been written.
 INTERRUPTED = """
-import builtins, io, os, sys
+import builtins, io, os, signal, sys
 from pathlib import Path
 from prognostica.data.files import write_file
 
@@ -251,6 +251,8 @@ class Halfway(io.FileIO):
         os.kill(os.getpid(), int(sys.argv[2]))
         return super().write(content[4:])
 
+# A process that was started in the background ignores Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 if sys.argv[3] == "named":
     del os.O_TMPFILE
 builtins.open = io.open = lambda file, mode, *_, opener=None: Halfway(file, mode, opener=opener)

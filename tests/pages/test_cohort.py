@@ -15,7 +15,7 @@ from prognostica.data.tables import read_table
 from prognostica.models.conditions import NAMES, get_condition
 from prognostica.models.validation.cohort import cohort_fields
 from prognostica.models.validation.examples import example_table, template
-from prognostica.models.validation.of_models import built_in, built_in_risk, validate
+from prognostica.models.validation.validate import built_in, built_in_risk, validate
 from tests.dashboard import ROOT
 from tests.models.training.cohorts import example, saved
 

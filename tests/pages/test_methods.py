@@ -94,7 +94,7 @@ def test_the_leakage_lesson_runs_live_with_the_sources(sources):
 def test_only_the_chosen_topic_is_imported():
     code = """
 import sys
-from tests.methods.test_page import open_methods
+from tests.pages.test_methods import open_methods
 assert open_methods(topic="Residue network").header[0].value == "The residue network"
 unwanted = ("lessons", "ssc", "hemaclass.classifiers", "hemaclass.cleaning")
 modules = ("sklearn", *(f"prognostica.components.methods.{name}" for name in unwanted))

@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
 
@@ -33,11 +33,11 @@ _DAMAGED = "This model file is damaged or was edited. Use another copy, or updat
 _FOREIGN = "This is not a Prognostica model file."
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SavedModel(Condition):
     """A condition whose model is that of a file, in place of the built-in one."""
 
-    content: bytes = field(kw_only=True)
+    content: bytes
 
     @classmethod
     def of(cls, content: bytes, condition: Condition) -> "SavedModel":

@@ -1,6 +1,7 @@
 """One contract, held by every condition."""
 
 import io
+import pickle
 import subprocess
 import sys
 
@@ -8,18 +9,22 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from prognostica import api
 from prognostica.data.columns import match_columns
 from prognostica.data.tables import Table
 from prognostica.data.values import format_values
 from prognostica.models.conditions import NAMES, get_condition
 from prognostica.models.core.outcomes import read_outcomes, table_fields
 from prognostica.models.core.scoring import score_patient, score_table
+from prognostica.models.training.jobs import Job
+from prognostica.models.training.update import Settings
+from tests import toy
 from tests.dashboard import ROOT
 
 
-@pytest.fixture(params=NAMES)
+@pytest.fixture(params=[*NAMES, "toy"])
 def condition(request):
-    return get_condition(request.param)
+    return toy.CONDITION if request.param == "toy" else get_condition(request.param)
 
 
 @pytest.fixture
@@ -78,6 +83,7 @@ def test_a_blank_outcome_is_left_out(condition, cells):
     assert set(outcomes.event.dropna()) == {0, 1}
 
 
+@pytest.mark.parametrize("condition", NAMES, indirect=True)
 def test_the_command_gives_the_forms_numbers_and_keeps_every_row(
     condition, cells, tmp_path, prognostica
 ):
@@ -103,6 +109,32 @@ def test_the_command_gives_the_forms_numbers_and_keeps_every_row(
     for answers, risk in zip(cells.to_dict("records"), output.risk, strict=True):
         expected = score_patient(condition, answers, model).prediction.get("risk", np.nan)
         np.testing.assert_allclose(float(risk or "nan"), expected, atol=1e-6)
+
+
+def test_a_condition_survives_the_trip_to_another_process(condition, cells):
+    copy = pickle.loads(pickle.dumps(condition))
+    pd.testing.assert_frame_equal(results(copy, cells), results(condition, cells))
+
+
+def test_a_centre_can_recalibrate_save_and_load(condition, tmp_path):
+    rows = format_values(condition.example_rows(300, 1), table_fields(condition))
+    api.train(condition, rows, method="slope", retrain=False, repeats=1).model.save(tmp_path / "m")
+    before, after = (
+        api.score(one, rows, explain=True)
+        for one in (condition, api.load_model(tmp_path / "m", condition))
+    )
+    outcome = rows[condition.outcome.field.name].isin(condition.outcome.events)
+    assert after.risk.mean() == pytest.approx(outcome.mean(), abs=0.01)
+    assert after.risk.corr(before.risk, method="spearman") > 0.999
+    total = after.baseline + after.filter(like="effect: ").sum(axis=1)
+    np.testing.assert_allclose(total, after.risk, atol=2e-6)
+
+
+def test_a_job_retrains_a_condition_that_is_not_built_in():
+    cohort, _ = api._cohort(toy.CONDITION, toy.example_rows(300, 1), None)
+    job = Job(cohort, Settings(1, 0.3))
+    assert job.status.ended.wait(120)
+    assert list(job.status.result.files) == ["built_in", "intercept", "slope", "logistic"]
 
 
 def test_an_unreadable_file_exits_2_with_one_line(tmp_path, prognostica):

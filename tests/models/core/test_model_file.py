@@ -110,7 +110,7 @@ def npz():
         (lambda file: file[: len(file) // 2], "damaged"),
         (lambda file: file.replace(b'"slope": ', b'"slope": 1'), "damaged"),
         (lambda file: b"[" * 100_000 + file, "damaged"),
-        (lambda file: file.replace(b'"version": 2', b'"version": 99'), "newer Prognostica"),
+        (lambda file: file.replace(b'"version": 1', b'"version": 99'), "newer Prognostica"),
         (lambda _: content_of("ibd-covid.naive_bayes"), "for ibd-covid, not for ssc"),
     ],
 )

@@ -5,9 +5,9 @@ import pytest
 from prognostica.components.cohort.report import report_html
 from prognostica.models.conditions import get_condition
 from prognostica.models.validation import disclosure
-from prognostica.models.validation.of_models import built_in, local_model, validate
 from prognostica.models.validation.origin import read_origin
 from prognostica.models.validation.subgroups import case_mix
+from prognostica.models.validation.validate import built_in, local_model, validate
 from tests.models.training.cohorts import cohort_of, example, saved
 from tests.pages.test_cohort import open_page, step, workspace_of
 

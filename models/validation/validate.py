@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from prognostica.data.tables import Table
 from prognostica.models.core.saved.model_file import load_model
-from prognostica.models.metrics.summary import Summary, summarise
+from prognostica.models.metrics.discrimination import auc_interval
+from prognostica.models.metrics.intervals import Estimate
+from prognostica.models.metrics.summary import DEFAULT_RESAMPLES, Summary, summarise
 from prognostica.models.validation.assessment import Assessment
 from prognostica.models.validation.cohort import Cohort
 from prognostica.models.validation.origin import read_origin
@@ -23,6 +26,7 @@ from prognostica.models.validation.risk_column import read_risks
 
 _SUBGROUP_RESAMPLES = 500
 _NEW = "The built-in model never saw these variants, so they are a true test of it."
+_TRAINING_TITLE = "Training variants"
 _TRAINING = "The built-in model was trained on these variants. Its risks here are held-out ones."
 # No other model ranks this many variants so nearly as the built-in model's fitted scores do.
 _ENOUGH_TO_RECOGNISE, _SAME_RANKING = 10, 0.98
@@ -36,6 +40,11 @@ class Part:
     explanation: str
     cohort: Cohort
     assessment: Assessment
+
+    @property
+    def auc(self) -> Estimate:
+        """The first model's AUC, which needs no resampling."""
+        return auc_interval(self.cohort.event, self.assessment.risks[self.assessment.first])
 
     def by_subgroup(self, groups: pd.Series) -> dict[str, Summary]:
         """The first model's metrics in each subgroup that has any rows."""
@@ -55,13 +64,51 @@ class Part:
 
 @dataclass(frozen=True)
 class Validation:
-    """All that the page and the report say. With a `refusal`, there are no parts to show."""
+    """All that the page, the report and the command say. With a `refusal`, it has no parts."""
 
     cohort: Cohort
     """Less the rows that are in no part."""
     parts: list[Part]
     threshold: float
     refusal: str = ""
+    read_as: tuple[str, ...] = ()
+    """How the table was read."""
+
+    @cached_property
+    def overall(self) -> Assessment:
+        """Every part together, for the models that are in them all."""
+        if len(self.parts) == 1:
+            return self.parts[0].assessment
+        order = np.argsort(np.concatenate([part.cohort.values.index for part in self.parts]))
+        # The last part has the fewest models, and every reservation.
+        last = self.parts[-1].assessment
+        risks = {
+            name: np.concatenate([part.assessment.risks[name] for part in self.parts])[order]
+            for name in last.risks
+        }
+        cohort = self.cohort
+        return replace(
+            last, outcome=cohort.event, risks=risks, basis=cohort.basis, groups=cohort.repeated
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """How the table was read, which rows are one case, and how the parts differ."""
+        cohort = self.cohort
+        notes = [*self.read_as, *cohort.notes]
+        if cohort.repeated is not None:
+            going_by = f', going by "{cohort.counted_by}"' * bool(cohort.counted_by)
+            cases = f"{cohort.cases:,} {cohort.condition.grouping.noun}s{going_by}"
+            notes.append(f"These rows are {cases}. Intervals allow for that.")
+        if self.parts and self.parts[-1].title == _TRAINING_TITLE:
+            *new, trained = self.parts
+            apart = [("those", trained), *((f"the {len(p.cohort):,} new to it", p) for p in new)]
+            notes.append(
+                f"The model was trained on the variants in {len(trained.cohort):,} of these rows, "
+                "so their held-out scores were used."
+                + "".join(f" AUC on {which}: {part.auc.text('.3f')}." for which, part in apart)
+            )
+        return notes
 
 
 def built_in_risk(cohort: Cohort) -> np.ndarray:
@@ -112,7 +159,12 @@ def column(cohort: Cohort, table: Table, header: str) -> Tested:
     return replace(found, trained=trained | found.trained)
 
 
-def validate(cohort: Cohort, models: Mapping[str, Tested], threshold: float) -> Validation:
+def validate(
+    cohort: Cohort,
+    models: Mapping[str, Tested],
+    threshold: float,
+    resamples: int = DEFAULT_RESAMPLES,
+) -> Validation:
     """Models are compared on the same rows. Variants that ours trained on are kept apart."""
     if cohort.refusal:
         return Validation(cohort, [], threshold, cohort.refusal)
@@ -125,7 +177,7 @@ def validate(cohort: Cohort, models: Mapping[str, Tested], threshold: float) -> 
         ("New variants", _NEW, ~trained, models)
         if trained.any()
         else ("All rows", "", ~trained, models),
-        ("Training variants", _TRAINING + absent, trained, held_out),
+        (_TRAINING_TITLE, _TRAINING + absent, trained, held_out),
     ]
     parts, used = [], np.zeros(len(cohort), dtype=bool)
     for title, explanation, among, compared in divisions:
@@ -133,7 +185,9 @@ def validate(cohort: Cohort, models: Mapping[str, Tested], threshold: float) -> 
         if compared and rows.any():
             members = cohort.take(rows)
             tested = {name: one.take(rows) for name, one in compared.items()}
-            parts.append(Part(title, explanation, members, _assess(members, tested, threshold)))
+            parts.append(
+                Part(title, explanation, members, _assess(members, tested, threshold, resamples))
+            )
             used |= rows
     reasons = np.where(trained, FITTED_SCORE, "a chosen column of risks blank or unreadable")
     cohort = cohort.without(np.where(used, "", reasons))
@@ -145,7 +199,9 @@ def validate(cohort: Cohort, models: Mapping[str, Tested], threshold: float) -> 
     return Validation(cohort, [], threshold, refusal)
 
 
-def _assess(cohort: Cohort, models: Mapping[str, Tested], threshold: float) -> Assessment:
+def _assess(
+    cohort: Cohort, models: Mapping[str, Tested], threshold: float, resamples: int
+) -> Assessment:
     return Assessment.of(
         cohort.event,
         models,
@@ -154,4 +210,5 @@ def _assess(cohort: Cohort, models: Mapping[str, Tested], threshold: float) -> A
         groups=cohort.repeated,
         unit="rows" if cohort.repeated is not None else cohort.noun,
         simulated=cohort.simulated,
+        resamples=resamples,
     )

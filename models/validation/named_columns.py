@@ -1,0 +1,155 @@
+"""Validating where the user names the columns of risks and outcomes, and no condition is given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from prognostica.data.columns import match_columns
+from prognostica.data.errors import InputError
+from prognostica.data.fields import Field, Kind
+from prognostica.data.tables import Table
+from prognostica.models.core.condition import Condition, Grouping, Outcome
+from prognostica.models.core.model import Evidence
+from prognostica.models.validation.cohort import (
+    CONTRADICTORY,
+    PATIENT_ID,
+    Cohort,
+    gather,
+    id_text,
+    is_simulated,
+)
+from prognostica.models.validation.outcome_column import listed, read_outcome_column
+from prognostica.models.validation.provenance import FITTED_SCORE, tested_column
+from prognostica.models.validation.risk_column import read_risks
+from prognostica.models.validation.validate import Validation, validate
+
+MAX_RESAMPLES = 100_000
+
+
+@dataclass(frozen=True)
+class NamedColumns:
+    """The columns by the names that the user gave, and how to read them."""
+
+    risk: str
+    outcome: str
+    patient: str | None = None
+    percent: bool = False
+    events: Sequence[str] = ()
+    non_events: Sequence[str] = ()
+
+    @property
+    def fields(self) -> list[Field]:
+        """A field for each, by which to find a table's header."""
+        return [_column(name) for name in (self.risk, self.outcome, self.patient) if name]
+
+    def validate(
+        self, table: Table, known: Sequence[Condition], threshold: float, resamples: int
+    ) -> Validation:
+        """The outcome may be in the words of a `known` condition. A refusal is raised."""
+        if not 0 < threshold < 1:
+            raise InputError("The threshold must lie between 0 and 1: for 20%, write 0.2.")
+        if not 0 <= resamples <= MAX_RESAMPLES:
+            raise InputError(f"The number of resamples must be from 0 to {MAX_RESAMPLES:,}.")
+        risk, outcome, *named_id = headers = [_header(table, field.name) for field in self.fields]
+        if len(set(headers)) < len(headers):
+            raise InputError("The risk, the outcome and any ID must be different columns.")
+        faults = np.full(len(table.cells), "", dtype=object)
+        faults[list(table.faults)] = list(table.faults.values())
+        # A row of totals must not decide how the patients' rows are read.
+        cells = table.cells.copy()
+        cells.loc[faults != "", headers] = ""
+        table = replace(table, cells=cells)
+        risks, causes = read_risks(table, risk, self.percent)
+        events, unusable = read_outcome_column(table, outcome, known, self.events, self.non_events)
+        reasons = np.select(
+            [
+                faults != "",
+                causes != "",
+                np.isnan(risks) & _contradictory(table, known),
+                np.isnan(risks),
+            ],
+            [faults, "risk could not be read", CONTRADICTORY, "no risk given"],
+            unusable,
+        )
+        cohort = _cohort(table, risk, outcome, named_id, events, reasons)
+        tested = tested_column(table, risk, risks, cohort.cases).take(reasons == "")
+        validation = validate(cohort, {risk: tested}, threshold, resamples)
+        if not validation.parts:
+            raise InputError(cohort.refusal or _nothing_left(validation.cohort))
+        used = validation.cohort
+        notes = list(table.notes)
+        for code, meaning in ((1, "the outcome"), (0, "no outcome")):
+            if len(rows := used.values.index[used.event == code]):
+                notes.append(f"Counted as {meaning}: {listed(cells[outcome][rows])}.")
+        if causes.any():
+            notes.append(f"Among the risks, {causes[np.flatnonzero(causes)[0]]}.")
+        return replace(validation, read_as=tuple(notes))
+
+
+def _cohort(
+    table: Table,
+    risk: str,
+    outcome: str,
+    named_id: list[str],
+    events: np.ndarray,
+    reasons: np.ndarray,
+) -> Cohort:
+    others = [header for header in table.cells if header not in (risk, outcome)]
+    # With an ID named, it does not matter that several other columns could be one.
+    usual = [header for header in others if match_columns([header], [PATIENT_ID])]
+    identity = named_id[0] if named_id else match_columns(usual, [PATIENT_ID]).get(PATIENT_ID.name)
+    # Carriers of one variant share its score, so they are one test of the model.
+    by_name = not named_id and {"hgvs", "in_training"} <= set(table.cells)
+    grouping = Grouping("variant", ("hgvs",)) if by_name else Grouping()
+    return gather(
+        _unknown_condition(outcome, grouping),
+        table,
+        pd.DataFrame({"event": events, "level": events, "left_out": reasons}),
+        pd.DataFrame({name: id_text(table, name) for name in grouping.columns}, table.cells.index),
+        outcome_header=outcome,
+        id_header=identity,
+        trust_id=bool(named_id),
+        simulated=any(is_simulated(table, {PATIENT_ID.name: one}) for one in usual + named_id),
+    )
+
+
+def _unknown_condition(outcome: str, grouping: Grouping) -> Condition:
+    return Condition(
+        name="unknown",
+        title=outcome,
+        evidence=Evidence("local", "Your own risks", "They came with the table."),
+        fields=(),
+        outcome=Outcome(Field(outcome, outcome, Kind.YES_NO), outcome),
+        grouping=grouping,
+    )
+
+
+def _contradictory(table: Table, known: Sequence[Condition]) -> np.ndarray:
+    """Marks the rows to which `score` gave no risk because their answers contradict each other."""
+    if "problem" not in table.cells:
+        return np.zeros(len(table.cells), dtype=bool)
+    codes, problems = table.cells["problem"].factorize()
+    reasons = [rule.reason for condition in known for rule in condition.contradictions]
+    return np.array([any(reason in text for reason in reasons) for text in problems])[codes]
+
+
+def _nothing_left(cohort: Cohort) -> str:
+    why = "; ".join(f"{count:,} with {reason}" for reason, count in cohort.left_out.items())
+    remedy = " Score the file again with the built-in model." * (FITTED_SCORE in cohort.left_out)
+    return f"No row has both a risk and an outcome: {why}.{remedy}"
+
+
+def _column(name: str) -> Field:
+    return Field(name, name, Kind.TEXT)
+
+
+def _header(table: Table, name: str) -> str:
+    """The column with exactly this name, or else the one that differs only in its spelling."""
+    if name in table.cells and f"{name} [2]" not in table.cells:
+        return name
+    if match := match_columns(list(table.cells), [_column(name)]):
+        return match[name]
+    found = listed(pd.Series(table.cells.columns), most=30)
+    raise InputError(f'No column is named "{name}". The columns are {found}.')
