@@ -1,6 +1,6 @@
 """Every use of Streamlit's and Starlette's internals.
 
-`requirements.txt` bounds both libraries, and `tests/components/test_privacy.py` fails if these move.
+`requirements.txt` bounds both libraries, and the tests of privacy fail if these move.
 """
 
 import secrets

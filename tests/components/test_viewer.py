@@ -2,7 +2,6 @@
 
 import io
 from urllib.parse import urlsplit
-from urllib.request import OpenerDirector
 
 import numpy as np
 import pytest
@@ -210,26 +209,17 @@ def test_a_bare_clone_draws_the_schematic_in_plotly(bare_server, open_page):
 
 
 @pytest.mark.usefixtures("script")
-def test_the_schematic_in_3dmol_under_a_base_path(sources, open_page, tmp_path, monkeypatch):
-    # The health check that `serve` waits for moves under the base path too.
-    request = OpenerDirector.open
-    monkeypatch.setattr(
-        OpenerDirector,
-        "open",
-        lambda self, url, **options: request(
-            self, url.replace("/_st", "/clinic/tools/_st"), **options
-        ),
-    )
+def test_the_schematic_in_3dmol_under_a_base_path(sources, open_page, tmp_path):
     env = {"PROGNOSTICA_SOURCES": str(tmp_path), "STREAMLIT_SERVER_BASE_URL_PATH": "clinic/tools"}
     (tmp_path / viewer_script().name).write_bytes(viewer_script().read_bytes())
     with dashboard.serve(env=env) as (address, _):
-        page = open_page(f"{address}/clinic/tools/structure", color_scheme="dark")
+        page = open_page(f"{address}/structure", color_scheme="dark")
         expect(drawn(page)).to_have_attribute("data-stage", "MolecularStage")
         expect(page.locator(".pv-caption")).to_contain_text("Schematic")
         assert_severity_colours(on_stage(page))
         click_finds_a_residue(page, "Phe2219")
         for name in ("crystal.json", "routes.py", "..%2Froutes.py"):
-            answer = page.request.get(f"{address}/clinic/tools/viewer-assets/{name}")
+            answer = page.request.get(f"{address}/viewer-assets/{name}")
             assert "ROUTES" not in answer.text()
             assert "ATOM" not in answer.text()
 
