@@ -16,7 +16,7 @@ from prognostica.models.metrics.summary import summarise
 from prognostica.models.training.choice import log_loss, recommend, risks_of_choosing
 from prognostica.models.training.cross_validation import within_fold_auc
 from prognostica.models.training.fitting import fit_methods, prepare
-from prognostica.models.training.methods import Method, available_methods
+from prognostica.models.training.methods import Method, runnable_methods
 from prognostica.models.training.splits import Fold, each_fold, make_splits
 from prognostica.models.training.update import FOLDS, STOPPED, Candidate, Figures, Settings, Update
 from prognostica.models.validation.cohort import Cohort
@@ -34,7 +34,7 @@ def compare_methods(
     processes: int = 1,
 ) -> Update:
     """Results that do not depend on the number of `processes`. No model is saved yet."""
-    methods = available_methods(cohort, settings.retrain)
+    methods = runnable_methods(cohort, settings.retrain)
     splits = make_splits(cohort.event, FOLDS, settings.repeats, settings.seed, cohort.group)
     folds = each_fold(splits)
     # Every fold's models also score these rows, which shows how much they vary between refits.

@@ -71,3 +71,9 @@ def available_methods(cohort: Cohort, retrain: bool = True) -> list[Method]:
         barred = "Keeps patient rows" if algorithm.keeps_rows else barred
         methods.append(Method(algorithm.name, algorithm.label, True, barred))
     return methods
+
+
+def runnable_methods(cohort: Cohort, retrain: bool = True) -> list[Method]:
+    """The available methods whose library loads on this computer. Finding out imports them."""
+    methods = available_methods(cohort, retrain)
+    return [m for m in methods if not (m.name in ALGORITHMS and ALGORITHMS[m.name].unavailable)]

@@ -9,7 +9,7 @@ from prognostica.models.core.saved.model_file import SavedModel
 from prognostica.models.metrics.wording import METRICS
 from prognostica.models.training import wording
 from prognostica.models.training.comparison import compare_methods, fit_final
-from prognostica.models.training.methods import available_methods
+from prognostica.models.training.methods import runnable_methods
 from prognostica.models.training.update import (
     MAX_REPEATS,
     Figures,
@@ -75,7 +75,7 @@ def train_cohort(
     if repeats is not None and not 1 <= repeats <= MAX_REPEATS:
         raise InputError(f"The number of repeats must be from 1 to {MAX_REPEATS}.")
     cohort = cohort.without(np.where(np.isnan(built_in_risk(cohort)), FITTED_SCORE, ""))
-    choices = [one.name for one in available_methods(cohort, retrain) if not one.barred]
+    choices = [one.name for one in runnable_methods(cohort, retrain) if not one.barred]
     if method and method not in choices:
         raise InputError(
             f"{method} cannot be saved for this table. Choose from {', '.join(choices)}."

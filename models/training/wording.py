@@ -1,5 +1,6 @@
 """An update in words, for the page, the report and the command alike."""
 
+from prognostica.models.training.algorithms import ALGORITHMS
 from prognostica.models.training.methods import BUILT_IN, FEWEST_TO_RETRAIN
 from prognostica.models.training.update import FOLDS, Update, estimate
 from prognostica.models.validation.cohort import Cohort
@@ -47,6 +48,9 @@ def cautions(cohort: Cohort, update: Update) -> list[str]:
             f"Retraining was not tried: it takes at least {FEWEST_TO_RETRAIN} {cohort.noun} with "
             f"the outcome and {FEWEST_TO_RETRAIN} without."
         )
+    elif update.settings.retrain:
+        untried = (name for name in cohort.condition.algorithms if name not in update.candidates)
+        notes += filter(None, (ALGORITHMS[name].unavailable for name in untried))
     if cohort.rarer < _ENOUGH_EVENTS:
         notes.append(
             f"Only {cohort.rarer} {'had' if cohort.rarer == cohort.events else 'did not have'} the "

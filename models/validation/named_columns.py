@@ -21,6 +21,7 @@ from prognostica.models.validation.cohort import (
     is_simulated,
 )
 from prognostica.models.validation.outcome_column import listed, read_outcome_column
+from prognostica.models.validation.patients import case_codes
 from prognostica.models.validation.provenance import FITTED_SCORE, tested_column
 from prognostica.models.validation.risk_column import read_risks
 from prognostica.models.validation.validate import Validation, validate
@@ -107,7 +108,9 @@ def _cohort(
         _unknown_condition(outcome, grouping),
         table,
         pd.DataFrame({"event": events, "level": events, "left_out": reasons}),
-        pd.DataFrame({name: id_text(table, name) for name in grouping.columns}, table.cells.index),
+        pd.DataFrame(
+            {name: case_codes(id_text(table, name)) for name in grouping.columns}, table.cells.index
+        ),
         outcome_header=outcome,
         id_header=identity,
         trust_id=bool(named_id),

@@ -2,13 +2,18 @@ import io
 import json
 import subprocess
 import time
+from dataclasses import replace
 
 import pandas as pd
 import psutil
 import pytest
 
+from prognostica import api
 from prognostica.cli import main
+from prognostica.models.core.deferred import Deferred
 from prognostica.models.core.saved.model_file import load_model
+from prognostica.models.training.algorithms import ALGORITHMS
+from tests import toy
 from tests.dashboard import PROGNOSTICA
 from tests.models.training.cohorts import cohort_of, example, joint_damage
 
@@ -92,3 +97,13 @@ def is_working(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_an_algorithm_that_does_not_load_is_left_out_with_a_note(monkeypatch):
+    broken = replace(ALGORITHMS["knn"], estimator=Deferred("absent_library:Classifier"))
+    monkeypatch.setitem(ALGORITHMS, "knn", broken)
+    found = api.train(
+        replace(toy.CONDITION, algorithms=("knn",)), toy.example_rows(200, 0), repeats=1
+    )
+    assert list(found.to_dict()["methods"]) == ["built_in", "intercept", "slope", "logistic"]
+    assert "Nearest neighbours was left out" in repr(found)
