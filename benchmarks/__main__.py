@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import browser, classroom, commands
+from benchmarks import browser, classroom, commands, libraries
 
 BENCHMARKS = {
     "first-result": browser.first_result,
@@ -16,6 +16,7 @@ BENCHMARKS = {
     "validate": commands.validate,
     "train": commands.train,
     "growth": commands.growth,
+    "libraries": libraries.libraries,
     "classroom": classroom.classroom,
 }
 

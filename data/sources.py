@@ -21,6 +21,7 @@ VIEWER_SCRIPT = "3Dmol-min.js"
 _VIEWER_PACKAGE = "3dmol@2.5.5"
 _VIEWER_SHA256 = "f7cc78921ae72e7623e89cdd111434f58c2efddd2ffda1cd212644b406fb8016"
 _TIMEOUT_SECONDS = 30
+_RETRIES = 2
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,23 @@ def has_source(*files: str) -> bool:
     return all(_is_intact(sources_folder() / file, manifest()[file].sha256) for file in files)
 
 
+def damage(*files: str) -> str:
+    """A sentence on each of these files that is present but unusable, or "" if there is none."""
+    paths = (sources_folder() / file for file in files if not has_source(file))
+    return " ".join(
+        f"The source {path.name} is damaged: it does not match its checksum."
+        if os.access(path, os.R_OK)
+        else f"This account may not read the source {path.name}."
+        for path in paths
+        if os.path.exists(path)
+    )
+
+
 def source_path(file: str) -> Path:
     """The verified path of a source."""
     if not has_source(file):
-        raise InputError(f"The source {file} is missing or damaged. Run `prognostica fetch`.")
+        problem = damage(file) or f"The source {file} has not been fetched."
+        raise InputError(f"{problem} Run `prognostica fetch`.")
     return sources_folder() / file
 
 
@@ -101,14 +115,20 @@ def _checksum(path: Path, _modified: int, _size: int) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def _download(url: str, sha256: str, destination: Path) -> None:
+def _download(url: str, sha256: str, destination: Path, retries: int = _RETRIES) -> None:
     import pooch
     import requests
 
     pooch.get_logger().setLevel("WARNING")
     try:
-        downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
-        pooch.retrieve(url, sha256, destination.name, destination.parent, downloader=downloader)
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=destination.parent) as folder:
+            store = pooch.create(
+                folder, "", registry={"file": sha256}, urls={"file": url}, retry_if_failed=retries
+            )
+            fetched = store.fetch("file", downloader=pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS))
+            # Only its owner can read pooch's file. A copy has the usual permissions.
+            shutil.copyfile(fetched, Path(folder, "copy")).replace(destination)
     except requests.HTTPError as error:
         raise InputError(f"the server refused the download ({error}).") from error
     except requests.RequestException as error:
@@ -125,7 +145,8 @@ def _fetch_viewer() -> None:
     destination = _viewer_folders()[0] / VIEWER_SCRIPT
     npm = shutil.which("npm")
     if npm is None:
-        _download(_viewer_address(), _VIEWER_SHA256, destination)
+        # Every start tries again, and none should be held up for want of a network.
+        _download(_viewer_address(), _VIEWER_SHA256, destination, retries=0)
         return
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)

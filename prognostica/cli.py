@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import json
 import os
 import sys
@@ -20,6 +21,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     # At the default of 700, a fifth of start-up goes on collecting during imports.
     gc.set_threshold(30_000)
+    for stream in (sys.stdout, sys.stderr):
+        # Windows gives redirected output a code page that lacks signs such as "≥".
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     options = _parser().parse_args(arguments)
     try:
         return options.handler(options) or 0

@@ -9,11 +9,14 @@ from scipy.special import logit
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
+# scikit-learn 1.10 replaces C with its inverse.
+UNPENALISED = {"alpha": 0} if "alpha" in LogisticRegression().get_params() else {"C": np.inf}
+
 
 def measure(outcome: np.ndarray, risk: np.ndarray, threshold: float) -> dict[str, float]:
     """Eight of the metrics that `validate` reports."""
     called = risk >= threshold
-    line = LogisticRegression(C=np.inf, tol=1e-8).fit(logit(risk)[:, None], outcome)
+    line = LogisticRegression(**UNPENALISED, tol=1e-8).fit(logit(risk)[:, None], outcome)
     return {
         "auc": metrics.roc_auc_score(outcome, risk),
         "average_precision": metrics.average_precision_score(outcome, risk),

@@ -7,13 +7,13 @@ import streamlit as st
 
 from prognostica.components.frame import evidence_badge, plain
 from prognostica.components.loading import shared
-from prognostica.components.performance.charts import importance_chart
 from prognostica.components.performance.tables import table_html
 from prognostica.components.performance.traces import chart, line
 from prognostica.components.performance.view import performance_view
 from prognostica.components.plotting import show
 from prognostica.models.conditions import NAMES, get_condition
 from prognostica.models.core.condition import Condition, Panel, Performance
+from prognostica.models.training.drivers import Drivers
 from prognostica.models.validation.assessment import Assessment
 
 _PAPER = "The paper's results"
@@ -56,7 +56,7 @@ def built_in_performance(condition: Condition) -> None:
             "test on, they show how the model would do if its assumptions were true."
         )
     extra = {
-        "Drivers": partial(_drivers, performance),
+        "Drivers": partial(_drivers, performance, condition),
         "Further checks": partial(_panels, performance, assessment.basis),
         _PAPER: partial(_reported, performance, condition),
         "Model card": partial(_model_card, performance),
@@ -64,7 +64,7 @@ def built_in_performance(condition: Condition) -> None:
     if not performance.panels:
         del extra["Further checks"]
     performance_view(assessment, "view", extra, in_address=True)
-    if st.session_state["view"] != _PAPER:
+    if st.session_state["view"] not in (_PAPER, "Drivers"):
         st.caption(f"How our figures were measured: {performance.method}")
 
 
@@ -79,17 +79,18 @@ def _load(name: str) -> tuple[Performance, Assessment]:
     )
 
 
-def _drivers(performance: Performance) -> None:
-    st.header("What moves the risk", anchor=False)
-    st.caption(
-        "How far each input shifts a risk from the average, up or down (its mean absolute SHAP "
-        "value). This describes the model, not what causes the outcome."
-    )
-    ranked = sorted(performance.importance, key=lambda name: -performance.importance[name])
-    with st.container(width=760):
-        alt = f"Bar chart of what moves the risk, most first: {', '.join(ranked)}"
-        basis = f"{'Simulated' if performance.study_size else 'Real'} {performance.unit}"
-        show(importance_chart(performance.importance, basis), "drivers", alt)
+def _drivers(performance: Performance, condition: Condition) -> None:
+    # Imported here, so that the other tabs open without it.
+    from prognostica.components.performance.drivers import drivers_view
+
+    drivers = shared(_load_drivers, condition.name)
+    drivers_view(drivers, f"drivers-{condition.name}", performance.importance)
+
+
+def _load_drivers(name: str) -> Drivers:
+    from prognostica.models.conditions.drivers import built_in_drivers
+
+    return built_in_drivers(get_condition(name))
 
 
 def _panels(performance: Performance, basis: str) -> None:

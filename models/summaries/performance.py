@@ -12,7 +12,8 @@ from prognostica.models.metrics.wording import METRICS
 from prognostica.models.training.algorithms import ALGORITHMS
 
 RISKS_FILE = "risks.npz"
-SIMULATION_FILE = "trial.json"
+SIMULATION_FILE = "simulation.json"
+DRIVERS_FILE = "drivers.npz"
 OURS = "built_in"
 
 _SHARED_CARD = {
@@ -38,11 +39,16 @@ _SHARED_CARD = {
 }
 
 
+def simulation_target(condition: Condition) -> str:
+    """The build target that holds the simulation of this condition's model."""
+    return f"{condition.name}-simulation"
+
+
 def assemble(
     condition: Condition, reported: pd.DataFrame, card: Mapping[str, str], panels: Sequence[Panel]
 ) -> Performance:
     """A condition's simulation, with its paper's results, its model card and further panels."""
-    target = f"{condition.name}-trial"
+    target = simulation_target(condition)
     built, arrays = (
         store.read_json(target, SIMULATION_FILE),
         store.read_arrays(target, RISKS_FILE),

@@ -9,12 +9,14 @@ import pandas as pd
 from prognostica.data import store
 from prognostica.models.core.condition import Condition
 from prognostica.models.summaries.figures import PublishedFigure, WeightedPatients
-from prognostica.models.summaries.performance import OURS, RISKS_FILE, SIMULATION_FILE
+from prognostica.models.summaries.performance import DRIVERS_FILE, OURS, RISKS_FILE, SIMULATION_FILE
 from prognostica.models.training.algorithms import paper_algorithms
+from prognostica.models.training.drivers import inputs_read, shap_values
 from prognostica.models.training.tuning import fit_each
 
 TEST_PATIENTS = 6000
 STUDIES = 10
+PLOTTED_PATIENTS = 600
 COMPARED_PATIENTS = 200_000
 
 
@@ -25,7 +27,7 @@ def write_simulation(
     checks: Sequence[PublishedFigure],
     out: Path,
 ) -> None:
-    """Write held-out risks, each input's importance, and the published figures beside ours."""
+    """Write held-out risks, SHAP values, and the published figures beside ours."""
     model, outcome = condition.load_model(), condition.outcome.field.name
     test, algorithms = condition.example_rows(TEST_PATIENTS, 0), paper_algorithms(condition.name)
     risks = {algorithm.name: np.empty(len(test)) for algorithm in algorithms}
@@ -38,7 +40,14 @@ def write_simulation(
     columns = {"outcome": test[outcome] > 0, OURS: model.predict(test)["risk"]} | risks
     arrays = {key: np.round(np.asarray(c, dtype=np.float32), 4) for key, c in columns.items()}
     np.savez_compressed(out / RISKS_FILE, allow_pickle=False, **arrays)
-    importance = model.explain(test).contributions.abs().mean().round(5)
+    inputs = inputs_read(model, test)
+    effects = shap_values(model, inputs)
+    importance = effects.abs().mean().round(5)
+    np.savez_compressed(
+        out / DRIVERS_FILE,
+        inputs=inputs[:PLOTTED_PATIENTS].to_numpy(np.float32),
+        effects=effects[:PLOTTED_PATIENTS].round(4).to_numpy(np.float32),
+    )
     store.write_json(
         out / SIMULATION_FILE,
         {

@@ -54,6 +54,15 @@ def test_a_link_opens_its_condition_and_the_controls_update_the_address(bare_ser
     expect(page.locator(".pf-matrix b").first).to_have_text(f"{caught:,}")
 
 
+def test_drivers_are_drawn_three_ways_and_the_third_follows_the_choice(bare_server, open_page):
+    page = open_page(f"{bare_server}/performance?condition=ssc&view=Drivers")
+    expect(page.locator(".js-plotly-plot .gtitle", has_text="Simulated")).to_have_count(3)
+    label = get_condition("ssc").input("sex").label
+    page.get_by_role("combobox", name="Driver").click()
+    page.get_by_role("option", name=label, exact=True).click()
+    expect(page.locator(".js-plotly-plot .xtitle").last).to_have_text(label)
+
+
 def test_an_unknown_condition_or_view_opens_the_first(bare_server, open_page):
     page = open_page(f"{bare_server}/performance?condition=gout&view=Nothing")
     expect(page.locator(".js-plotly-plot .gtitle", has_text="Real variants")).to_have_count(4)
