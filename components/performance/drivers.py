@@ -77,7 +77,8 @@ def dependence_chart(drivers: Drivers, name: str) -> go.Figure:
     y, axis = 100 * drivers.effects[name][drivers.values[name].notna()], {"zeroline": False}
     levels = {}
     if field.choices:
-        x = x + np.random.default_rng(0).uniform(-0.25, 0.25, len(x))
+        # Steps of the golden ratio spread each answer's dots evenly.
+        x = x + (np.arange(len(x)) * 0.618034 % 1 - 0.5) / 2
         labels = [wrapped(level.label, 14) for level in field.choices]
         levels = {"tickvals": list(range(len(labels))), "ticktext": labels}
     title = wrapped(field.label + f" ({field.unit})" * bool(field.unit), 40)
