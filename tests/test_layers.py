@@ -35,7 +35,7 @@ def test_every_package_of_models_has_its_place():
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_run_one_way(layer):
-    above = [*LAYERS[LAYERS.index(layer) + 1 :], "api", "cli", "results"]
+    above = [*LAYERS[LAYERS.index(layer) + 1 :], "api", "cli", "commands"]
     banned = [f"prognostica.{name}" for name in above]
     banned += ["tests", "benchmarks", "data", "models", "components"]
     banned += ["streamlit", "plotly"] if layer not in ("components", "pages") else []

@@ -203,7 +203,7 @@ def test_unusable_arrays_are_refused(outcome, risk):
 
 def test_metrics_and_the_catalogue_import_no_heavy_library():
     code = (
-        "import sys, prognostica.results, prognostica.models.training.cross_validation;"
+        "import sys, prognostica.api.results, prognostica.models.training.cross_validation;"
         "print({'sklearn', 'xgboost', 'statsmodels', 'scipy.stats'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"set()"

@@ -1,0 +1,43 @@
+"""Validating a column of risks."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from prognostica.api.inputs import TableLike, read_input
+from prognostica.models.conditions import all_conditions
+
+if TYPE_CHECKING:
+    from prognostica.api.results import ValidationResult
+
+
+def validate(
+    table: TableLike,
+    *,
+    risk: str,
+    outcome: str,
+    threshold: float = 0.5,
+    resamples: int = 2000,
+    percent: bool = False,
+    event: Sequence[str | float] | str | float = (),
+    non_event: Sequence[str | float] | str | float = (),
+    id: str | None = None,
+) -> "ValidationResult":
+    """How well the column `risk`, from any model, matches the column `outcome`.
+
+    It measures discrimination, calibration, and what follows from flagging a risk of `threshold`
+    or more, with intervals from `resamples` bootstrap resamples. `percent` says that risks run to
+    100. `event` and `non_event` are the outcome's values, where they are not plain yes and no.
+    Rows that agree in the column `id` are one patient's.
+
+    >>> validate(scored, risk="risk", outcome="died_5y").to_dict()["auc"]
+    """
+    from prognostica.api.results import ValidationResult
+    from prognostica.models.validation.named_columns import NamedColumns
+
+    columns = NamedColumns(risk, outcome, id, percent, _texts(event), _texts(non_event))
+    read = read_input(table, columns.fields)
+    return ValidationResult(columns.validate(read, all_conditions(), threshold, resamples))
+
+
+def _texts(values: Sequence[str | float] | str | float) -> tuple[str, ...]:
+    return (str(values),) if isinstance(values, str | int | float) else tuple(map(str, values))

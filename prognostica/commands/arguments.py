@@ -1,0 +1,18 @@
+"""The arguments that several commands take."""
+
+import argparse
+from pathlib import Path
+
+from prognostica.models.conditions import NAMES
+
+
+def add_condition(parser: argparse.ArgumentParser) -> None:
+    """The condition, and how its table names things."""
+    choices = f"{', '.join(NAMES)}, or the path of a model file"
+    parser.add_argument("condition", metavar="CONDITION", help=choices)
+    parser.add_argument("--numbering", choices=("hgvs", "legacy"), help="of protein names")
+
+
+def add_table(parser: argparse.ArgumentParser) -> None:
+    """The table to read."""
+    parser.add_argument("file", type=Path, help="CSV, TSV or Excel")

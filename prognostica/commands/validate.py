@@ -1,0 +1,34 @@
+"""Measure a column of risks against outcomes."""
+
+import argparse
+import json
+
+from prognostica.commands.arguments import add_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare what the command takes."""
+    add_table(parser)
+    parser.add_argument("--risk", required=True, metavar="COLUMN", help="from any model")
+    parser.add_argument("--outcome", required=True, metavar="COLUMN", help="what happened")
+    parser.add_argument(
+        "--threshold", type=float, default=0.5, metavar="T", help="risk to flag (default 0.5)"
+    )
+    parser.add_argument(
+        "--resamples", type=int, default=2000, metavar="N", help="for the bootstrap (default 2000)"
+    )
+    parser.add_argument("--percent", action="store_true", help="the risks run from 0 to 100")
+    for flag, meaning in (("--event", "occurred"), ("--non-event", "did not occur")):
+        text = f"a value which means that the outcome {meaning}; repeat for several"
+        parser.add_argument(flag, action="append", default=[], metavar="VALUE", help=text)
+    parser.add_argument("--id", metavar="COLUMN", help="where a patient has several rows")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def run(options: argparse.Namespace) -> None:
+    """Carry the command out."""
+    from prognostica import api
+
+    names = ("risk", "outcome", "threshold", "resamples", "percent", "event", "non_event", "id")
+    result = api.validate(options.file, **{name: getattr(options, name) for name in names})
+    print(json.dumps(result.to_dict(), indent=1) if options.json else result)
