@@ -7,22 +7,25 @@ from starlette.middleware import Middleware
 
 from prognostica.components.server.gate import Gate
 from prognostica.components.server.lifespan import lifespan
-from prognostica.components.viewer.routes import ROUTES
+from prognostica.components.viewer.routes import asset_routes
+from prognostica.models.core.deferred import Deferred
 
 ICON = Path(__file__).parent / "components" / "icon.svg"
+ROUTES = asset_routes(Deferred("prognostica.models.conditions.f8.gene:F8"))
 
 
 def main() -> None:
     """Route to the page that the address names."""
+    from prognostica.components.calculator import page_of
     from prognostica.components.frame import run_page
-    from prognostica.components.navigation import calculator, tool
+    from prognostica.components.navigation import tool
     from prognostica.models.conditions import all_conditions
 
     st.set_page_config(layout="wide", initial_sidebar_state=235, page_icon=ICON)
     st.logo(ICON)
     sections = {
         "": [tool("home")],
-        "Calculators": [calculator(condition) for condition in all_conditions()],
+        "Calculators": [page_of(condition) for condition in all_conditions()],
         "Explore": [tool("structure"), tool("performance"), tool("methods")],
         "Your centre": [tool("cohort")],
     }

@@ -9,10 +9,10 @@ import pandas as pd
 
 from prognostica.components import result
 from prognostica.components.frame import evidence_html
-from prognostica.components.summary import summary_html
+from prognostica.components.summary import Result
 from prognostica.data.fields import Field
 from prognostica.models.core.condition import Condition
-from prognostica.models.core.model import RiskModel
+from prognostica.models.core.model import Evidence, RiskModel
 from prognostica.models.core.scoring import Patient, not_counted
 
 _LOCAL_SENTENCE = (
@@ -22,7 +22,7 @@ _LOCAL_SENTENCE = (
 
 
 @dataclass(frozen=True)
-class Account:
+class Account(Result):
     """A patient who has a result, with the model that gave it."""
 
     condition: Condition
@@ -34,11 +34,14 @@ class Account:
         label, cautions = evidence_html(self.model.evidence), result.notes_html(self._caveats)
         return f'<div class="pg-result">{label}{self._body}{cautions}</div>{self._beside}'
 
-    def printout_html(self) -> str:
-        """The printable summary."""
+    @property
+    def evidence(self) -> Evidence:
+        return self.model.evidence
+
+    def _printed(self) -> tuple[Sequence[tuple[str, str]], str, Sequence[str]]:
         entered = self._describe(self._entered(self.condition.inputs))
         body = f'<div class="pg-result">{self._body}</div>{self._beside}'
-        return summary_html(self.condition, self.model.evidence, entered, body, self._caveats)
+        return entered, body, self._caveats
 
     def note_line(self) -> str:
         """The result as a line that still makes sense when pasted elsewhere."""

@@ -1,6 +1,8 @@
-"""The calculator page, derived from a condition's declaration."""
+"""The frame that every calculator shares, and the one derived from a condition's fields."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -8,8 +10,8 @@ from prognostica.components.account import Account
 from prognostica.components.form import current_answers, draw_form
 from prognostica.components.frame import evidence_badge, heading, plain
 from prognostica.components.loading import active_model
-from prognostica.components.navigation import tool
-from prognostica.components.summary import take_away
+from prognostica.components.navigation import SCRIPTS, tool
+from prognostica.components.summary import Result, take_away
 from prognostica.components.what_if import what_if
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import RiskModel
@@ -18,20 +20,41 @@ from prognostica.models.core.scoring import Patient, score_patient
 Extra = Callable[[Patient | None], object]
 
 
+@dataclass(frozen=True)
+class Answer:
+    """What a calculator's inputs lead to, and what to draw around it."""
+
+    result: Result | None
+    instead: Callable[[], object]
+    """Fills the result's card when there is none."""
+    under_card: Callable[[], object] | None = None
+    under_note: Callable[[], object] | None = None
+
+
+Ask = Callable[[Condition, RiskModel], Answer]
+"""Draws the inputs, and works out their answer."""
+
+
+def page_of(condition: Condition) -> st.Page:
+    """A condition's own script if it has one, else the page derived from its declaration."""
+    script = SCRIPTS / f"{condition.name.replace('-', '_')}.py"
+    return st.Page(
+        script if script.exists() else partial(calculator_page, condition),
+        title=condition.short_title,
+        icon=f":material/{condition.icon}:",
+        url_path=condition.name,
+    )
+
+
 def calculator_page(condition: Condition, extra: Extra | None = None) -> None:
-    """Inputs beside their result. `extra` draws more, given the patient if there is a result."""
-    calculator_heading(condition)
-    _calculator(condition, extra)
-    evidence_section(condition)
+    """A form of the declared fields. `extra` draws more, given the patient if there is a result."""
+    calculator_frame(condition, partial(_ask_fields, extra))
 
 
-def calculator_heading(condition: Condition) -> None:
-    """The title, and who the calculator is for."""
+def calculator_frame(condition: Condition, ask: Ask, more: str = "") -> None:
+    """The heading, inputs beside their result, the note, and the evidence followed by `more`."""
     heading(condition.title, f"**Who it is for.** {condition.audience}")
-
-
-def evidence_section(condition: Condition, more: str = "") -> None:
-    """What the active model rests on, and the way to its performance."""
+    _calculator(condition, ask)
     st.subheader("The evidence", anchor=False)
     st.markdown(f"{plain(active_model(condition).evidence.detail)} {more}")
     st.caption(condition.citation)
@@ -44,27 +67,36 @@ def evidence_section(condition: Condition, more: str = "") -> None:
 
 
 @st.fragment
-def _calculator(condition: Condition, extra: Extra | None) -> None:
-    model = active_model(condition)
+def _calculator(condition: Condition, ask: Ask) -> None:
     inputs, outputs = st.columns([9, 11], gap="medium")
-    patient = score_patient(condition, current_answers(condition), model)
-    account = Account(condition, model, patient) if patient.prediction else None
     with inputs:
-        draw_form(condition, model.inputs)
+        answer = ask(condition, active_model(condition))
     with outputs.container(border=True):
-        if account:
-            st.html(account.card_html())
+        if answer.result:
+            st.html(answer.result.card_html())
         else:
-            _no_result(condition, model, patient)
-    if account:
+            answer.instead()
+    if answer.under_card:
         with outputs:
-            what_if(condition, model, patient)
+            answer.under_card()
     # The container keeps what follows in place whether or not there is a result.
     with st.container():
-        if account:
-            take_away(condition, account.note_line(), account.printout_html, account.subject)
-    if extra:
-        extra(patient if account else None)
+        if answer.result:
+            take_away(answer.result)
+    if answer.under_note:
+        answer.under_note()
+
+
+def _ask_fields(extra: Extra | None, condition: Condition, model: RiskModel) -> Answer:
+    patient = score_patient(condition, current_answers(condition), model)
+    account = Account(condition, model, patient) if patient.prediction else None
+    draw_form(condition, model.inputs)
+    return Answer(
+        account,
+        instead=partial(_no_result, condition, model, patient),
+        under_card=partial(what_if, condition, model, patient) if account else None,
+        under_note=partial(extra, patient if account else None) if extra else None,
+    )
 
 
 def _no_result(condition: Condition, model: RiskModel, patient: Patient) -> None:

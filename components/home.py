@@ -5,6 +5,7 @@ from itertools import zip_longest
 import streamlit as st
 
 from prognostica.components import navigation
+from prognostica.components.calculator import page_of
 from prognostica.components.frame import evidence_badge
 from prognostica.models.conditions import all_conditions
 
@@ -22,7 +23,7 @@ def calculator_cards() -> None:
     for pair in zip_longest(conditions[::2], conditions[1::2]):
         for column, condition in zip(st.columns(2, border=True), filter(None, pair), strict=False):
             with column, st.container(gap="xsmall"):
-                st.page_link(navigation.calculator(condition), label=f"**{condition.title}**")
+                st.page_link(page_of(condition), label=f"**{condition.title}**")
                 st.markdown(condition.question)
                 st.caption(f"**Who it is for.** {condition.audience}")
                 evidence_badge(condition.evidence)

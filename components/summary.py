@@ -4,7 +4,8 @@ import datetime
 import json
 import re
 import secrets
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from html import escape
 from urllib.parse import quote
 
@@ -28,34 +29,60 @@ main > .pg-facts { grid-template-columns: auto 1fr auto 1fr; }
 """
 
 
-def summary_html(
-    condition: Condition,
-    evidence: Evidence,
-    inputs: Sequence[tuple[str, str]],
-    result: str,
-    cautions: Sequence[str] = (),
-) -> str:
-    """One self-contained page that repeats the inputs. `result` is HTML; the rest is text."""
-    return (
-        f'<!doctype html><html lang="en"><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width">'
-        f"<title>{escape(condition.title)}</title><style>{STYLES}{_PAPER}</style><main>"
-        '<button style="float:right" onclick="print()">Print</button>'
-        f"<h1>{escape(condition.title)}</h1>"
-        f"<p><b>Who it is for.</b> {escape(condition.audience)}</p>"
-        f"<h2>Entered</h2>{facts_html(inputs)}<h2>Result</h2>{result}"
-        f"<h2>Evidence and limits</h2><p>{evidence_html(evidence)} {escape(evidence.detail)}</p>"
-        f"{notes_html(cautions)}</main><footer><p>{escape(condition.citation)}</p>"
-        f"<p>{DISCLAIMER} Calculated on {datetime.date.today():%d %B %Y}.</p></footer></html>"
-    )
+class Result(ABC):
+    """One case's result, from which its card, its note and its printout are all drawn."""
+
+    condition: Condition
+
+    @property
+    @abstractmethod
+    def evidence(self) -> Evidence:
+        """What the result rests on."""
+
+    @property
+    @abstractmethod
+    def subject(self) -> str:
+        """A few words that name the printout's file."""
+
+    @abstractmethod
+    def card_html(self) -> str:
+        """The result as the page shows it."""
+
+    @abstractmethod
+    def note_line(self) -> str:
+        """The result as a line that still makes sense when pasted elsewhere."""
+
+    @abstractmethod
+    def _printed(self) -> tuple[Sequence[tuple[str, str]], str, Sequence[str]]:
+        """What was entered, the result as HTML, and any cautions that it does not hold."""
+
+    def printout_html(self) -> str:
+        """One self-contained page that repeats the inputs."""
+        condition, evidence = self.condition, self.evidence
+        inputs, result, cautions = self._printed()
+        return (
+            f'<!doctype html><html lang="en"><meta charset="utf-8">'
+            '<meta name="viewport" content="width=device-width">'
+            f"<title>{escape(condition.title)}</title><style>{STYLES}{_PAPER}</style><main>"
+            '<button style="float:right" onclick="print()">Print</button>'
+            f"<h1>{escape(condition.title)}</h1>"
+            f"<p><b>Who it is for.</b> {escape(condition.audience)}</p>"
+            f"<h2>Entered</h2>{facts_html(inputs)}<h2>Result</h2>{result}"
+            f"<h2>Evidence and limits</h2><p>{evidence_html(evidence)} "
+            f"{escape(evidence.detail)}</p>"
+            f"{notes_html(cautions)}</main><footer><p>{escape(condition.citation)}</p>"
+            f"<p>{DISCLAIMER} "
+            f"Calculated on {datetime.date.today():%d %B %Y}.</p></footer></html>"
+        )
 
 
-def take_away(condition: Condition, note: str, summary: Callable[[], str], subject: str) -> None:
-    """The note line with its copy button, and the summary's download, named after `subject`.
+def take_away(result: Result) -> None:
+    """The note line with its copy button, and the summary's download, named after its subject.
 
     Neither button uses what is on screen, which may be the last patient's. `tab.js` turns each
     click into a run of the calculator, and copies or saves what that run answers.
     """
+    condition, note, subject = result.condition, result.note_line(), result.subject
     name = re.sub(r"[^\w.+]+", "-", f"{condition.name} {subject}", flags=re.ASCII).strip("-")
     typed = typed_answers(condition)
     st.html(
@@ -65,7 +92,12 @@ def take_away(condition: Condition, note: str, summary: Callable[[], str], subje
     asked = st.button("Printable summary", key="pg-print", icon=":material/print:")
     with st.container(key="pg-unseen-answer"):
         if asked:
-            answer = {"typed": typed, "note": note, "summary": summary(), "name": f"{name}.html"}
+            answer = {
+                "typed": typed,
+                "note": note,
+                "summary": result.printout_html(),
+                "name": f"{name}.html",
+            }
             st.html(
                 f'<i class="pg-answer" data-token="{secrets.token_hex(8)}" '
                 f'data-answer="{_attribute(answer)}"></i>'

@@ -1,18 +1,7 @@
 """The F8 calculator."""
 
-import streamlit as st
-
-from prognostica.components.calculator import calculator_heading, evidence_section
-from prognostica.components.variants.calculator import STYLE, variant_calculator
-from prognostica.components.variants.reports import read_ahead
+from prognostica.components.variants.calculator import variant_calculator
 from prognostica.models.conditions.f8.condition import CONDITION
+from prognostica.models.conditions.f8.gene import F8
 
-st.html(STYLE)
-calculator_heading(CONDITION)
-variant_calculator()
-evidence_section(
-    CONDITION,
-    "CHAMP, the CDC Hemophilia A Mutation Project, lists published F8 variants "
-    "with their severity.",
-)
-read_ahead()
+variant_calculator(CONDITION, F8)

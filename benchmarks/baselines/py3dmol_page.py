@@ -9,7 +9,7 @@ import py3Dmol
 import streamlit as st
 
 from prognostica.components.viewer.colourings import by_severity
-from prognostica.models.variants.reference import to_legacy
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.variants.score_table import load_built_in
 from prognostica.models.variants.viewer.molecule import load_molecule
 from prognostica.models.variants.viewer.scores import mean_scores, worst_scores
@@ -20,10 +20,10 @@ SCORES = {"Mean severity": mean_scores, "Worst severity": worst_scores}
 @st.cache_resource
 def inputs(choice: str) -> tuple[str, dict[int, str]]:
     """The PDB text, and each residue's colour."""
-    molecule = load_molecule("crystal")
-    colouring = by_severity(choice, SCORES[choice](load_built_in()))
+    molecule = load_molecule(F8, "crystal")
+    colouring = by_severity(choice, SCORES[choice](load_built_in(F8)))
     colours = {
-        to_legacy(position): colouring.palette[colouring.levels[position - 1]]
+        F8.to_legacy(position): colouring.palette[colouring.levels[position - 1]]
         for position in molecule.centres()
     }
     return molecule.upright_pdb(), colours

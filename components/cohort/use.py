@@ -3,6 +3,7 @@
 import streamlit as st
 
 from prognostica.components import navigation
+from prognostica.components.calculator import page_of
 from prognostica.components.cohort.files import download, upload
 from prognostica.components.cohort.steps import go_to
 from prognostica.components.cohort.workspace import (
@@ -83,6 +84,6 @@ def _in_use(condition: Condition) -> None:
         with st.container(horizontal=True):
             download("Save the model", lambda: content, f"{condition.name}-model.json", True)
             st.button("Return to the built-in model", on_click=use_built_in, args=(condition,))
-    st.page_link(navigation.calculator(condition), label="Open the calculator")
+    st.page_link(page_of(condition), label="Open the calculator")
     for page, label in condition.related_pages.items():
         st.page_link(navigation.tool(page), label=label)

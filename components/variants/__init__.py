@@ -1,1 +1,1 @@
-"""The parts of the F8 calculator."""
+"""The parts of a gene's calculator."""

@@ -5,23 +5,14 @@ from typing import NamedTuple
 import streamlit as st
 
 from prognostica.components.frame import plain
-from prognostica.models.conditions.f8.condition import CONDITION, VARIANT
+from prognostica.components.viewer import handed_over
+from prognostica.data.fields import Field
 from prognostica.models.core.condition import Numbering
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names import Reading, read_variant
 
-HANDED_OVER = "fviii_variant"
-"""Another page opens the calculator on a variant by putting its name under this key."""
-_TEXT = "fviii.variant"
-_NUMBERING = "fviii.numbering"
 _AUTOMATIC = "Automatic"
 _NUMBERINGS: dict[str, Numbering] = {_AUTOMATIC: None, "HGVS": "hgvs", "Legacy": "legacy"}
-EXAMPLES = {
-    **{title: row["variant"] for title, row in CONDITION.examples.items()},
-    "Example: a name that fits both numberings": "Ile288Thr",
-    "Example: a nonsense change": "R2166X",
-    "Example: a splice site": "IVS5+5G>A",
-    "Example: the intron 22 inversion": "Inv22",
-}
 
 
 class Entered(NamedTuple):
@@ -32,18 +23,19 @@ class Entered(NamedTuple):
     reading: Reading
 
 
-def variant_entry() -> Entered:
+def variant_entry(gene: Gene, field: Field) -> Entered:
     """Draw the inputs and read them."""
-    state = st.session_state
-    if HANDED_OVER in state:
-        _fill(state.pop(HANDED_OVER))
-    state.setdefault(_NUMBERING, _AUTOMATIC)
+    state, names = st.session_state, gene.example_names
+    examples = {**names.teaching_rows, **names.calculator_only}
+    if handed_over(gene) in state:
+        _fill(gene, state.pop(handed_over(gene)))
+    state.setdefault(_key(gene, "numbering"), _AUTOMATIC)
     # Not read while it is typed: "R2169D" is on the way to "R2169del".
     text = st.text_input(
-        VARIANT.label,
-        key=_TEXT,
-        help=VARIANT.help,
-        placeholder="c.6506G>A or p.Arg2169His, then Enter",
+        field.label,
+        key=_key(gene, "variant"),
+        help=field.help,
+        placeholder=f"{names.as_cdna} or {names.as_protein}, then Enter",
         autocomplete="off",
         persist_state="session",
     ).strip()
@@ -51,26 +43,26 @@ def variant_entry() -> Entered:
         st.segmented_control(
             "Protein numbering",
             list(_NUMBERINGS),
-            key=_NUMBERING,
+            key=_key(gene, "numbering"),
             required=True,
             help="HGVS counts from the start codon. Legacy counts from the mature protein, so its "
-            "numbers are 19 lower. Automatic reads a p. name as HGVS, and a bare name in the one "
-            "numbering that fits.",
+            f"numbers are {gene.legacy_offset} lower. Automatic reads a p. name as HGVS, and a "
+            "bare name in the one numbering that fits.",
             persist_state="session",
         )
         st.menu_button(
             "Examples",
-            list(EXAMPLES),
-            key="fviii.example",
+            list(examples),
+            key=_key(gene, "example"),
             icon=":material/school:",
-            on_click=lambda: _fill(EXAMPLES[state["fviii.example"]]),
+            on_click=lambda: _fill(gene, examples[state[_key(gene, "example")]]),
         )
-    numbering = state[_NUMBERING]
-    reading = read_variant(text, _NUMBERINGS[numbering]) if text else Reading(None)
+    numbering = state[_key(gene, "numbering")]
+    reading = read_variant(gene, text, _NUMBERINGS[numbering]) if text else Reading(None)
     return Entered(text, numbering, reading)
 
 
-def offer_choices(reading: Reading) -> None:
+def offer_choices(gene: Gene, reading: Reading) -> None:
     """Say why a name was not read, or what else it may mean, with a button for each reading."""
     if reading.problem:
         st.warning(f"**No result:** {plain(reading.problem)}.", icon=":material/block:")
@@ -79,13 +71,17 @@ def offer_choices(reading: Reading) -> None:
     for at, choice in enumerate(reading.choices):
         st.button(
             plain(choice.label),
-            key=f"fviii.choice.{at}",
+            key=_key(gene, f"choice.{at}"),
             on_click=_fill,
-            args=(choice.text,),
+            args=(gene, choice.text),
             width="stretch",
         )
 
 
-def _fill(text: str) -> None:
+def _key(gene: Gene, name: str) -> str:
+    return f"{gene.prefix}.{name}"
+
+
+def _fill(gene: Gene, text: str) -> None:
     # A numbering chosen for the last variant must not reinterpret this one.
-    st.session_state.update({_TEXT: text, _NUMBERING: _AUTOMATIC})
+    st.session_state.update({_key(gene, "variant"): text, _key(gene, "numbering"): _AUTOMATIC})

@@ -1,12 +1,12 @@
 """Echoing what was understood."""
 
 from prognostica.models.variants.names import Effect, Variant
-from prognostica.models.variants.reference import FULL_NAMES, domain_of, load_reference
+from prognostica.models.variants.reference import FULL_NAMES
 
 
 def identity(variant: Variant) -> list[tuple[str, str]]:
     """The variant's names, class and place, as labelled values."""
-    place = [domain_of(variant.position).label] if variant.position else []
+    place = [variant.gene.domain_of(variant.position).in_words] if variant.position else []
     if variant.exons:
         numbers = " and ".join(map(str, variant.exons))
         place.append(f"exon{'s' * (len(variant.exons) > 1)} {numbers}")
@@ -22,8 +22,8 @@ def identity(variant: Variant) -> list[tuple[str, str]]:
 
 
 def _class(variant: Variant) -> str:
-    name = variant.effect[0].upper() + variant.effect[1:]
+    name = variant.class_name[0].upper() + variant.class_name[1:]
     if variant.effect is not Effect.MISSENSE:
         return name
-    original = load_reference().residue(variant.position)
+    original = variant.gene.reference.residue(variant.position)
     return f"{name}, {FULL_NAMES[original]} to {FULL_NAMES[variant.mutant]}"

@@ -10,13 +10,11 @@ import pandas as pd
 from prognostica.components import result
 from prognostica.components.frame import evidence_html
 from prognostica.components.variants.driver_details import driver_details
-from prognostica.models.conditions.f8.condition import CONDITION
+from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import Explanation
 from prognostica.models.variants.names import Variant, notes
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.score_table import ScoreTable, cells
-
-HEADLINE = "Chance of severe disease, if it causes haemophilia A"
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Prediction:
 
 
 def predict(variant: Variant, table: ScoreTable, reported: Sequence[str]) -> Prediction:
-    """Look a scored variant up. `reported` holds the severities that CHAMP gives for it."""
+    """Look a scored variant up. `reported` holds the severities that are listed for it."""
     mutant = AMINO_ACIDS.index(variant.mutant)
     values = pd.DataFrame({"position": [variant.position], "mutant": [mutant]})
     risks = table.predict(values).iloc[0].to_dict()
@@ -44,30 +42,31 @@ def predict(variant: Variant, table: ScoreTable, reported: Sequence[str]) -> Pre
         risks,
         table.explain(values),
         verdict,
-        notes.against_reports(verdict, reported) + notes.cautions(variant),
+        notes.against_reports(variant.gene, verdict, reported) + notes.cautions(variant),
         bool(table.in_training[cells(values)][0]),
     )
 
 
-def prediction_html(prediction: Prediction) -> str:
+def prediction_html(condition: Condition, prediction: Prediction) -> str:
     """The whole result."""
     table, risks = prediction.table, prediction.risks
     whose = "Your centre's average" if table.evidence.kind == "local" else "Training average"
-    headline = result.headline_html(HEADLINE, risks, table.average, whose)
-    sentence = result.sentence(CONDITION.sentence, risks["risk"])
-    classes = result.people_html({label: risks[name] for name, label in CONDITION.shares.items()})
+    label = f"Chance of severe disease, if it causes {table.gene.disease_name}"
+    headline = result.headline_html(label, risks, table.average, whose)
+    sentence = result.sentence(condition.sentence, risks["risk"])
+    classes = result.people_html({label: risks[name] for name, label in condition.shares.items()})
     return (
         f"{evidence_html(table.evidence)}"
         f'<div class="pg-split"><div>{headline}{_verdict_html(prediction)}</div>{classes}</div>'
         f"{cautions_html(prediction.cautions)}<p>{escape(sentence)}</p>"
         f"{result.drivers_html(prediction.explanation, driver_details(prediction.variant))}"
-        f"{result.notes_html([_training_note(prediction), *CONDITION.caveats])}"
+        f"{result.notes_html([_training_note(prediction), *condition.caveats])}"
     )
 
 
 def cautions_html(cautions: list[str]) -> str:
     """Warnings that must not be missed."""
-    return "".join(f'<p class="f8-caution">{escape(caution)}.</p>' for caution in cautions)
+    return "".join(f'<p class="variant-caution">{escape(caution)}.</p>' for caution in cautions)
 
 
 def _verdict_html(prediction: Prediction) -> str:
@@ -79,7 +78,7 @@ def _verdict_html(prediction: Prediction) -> str:
     }[prediction.verdict]
     words = prediction.verdict.lower()
     return (
-        f'<p class="f8-verdict f8-{words.replace(" ", "-")}"><b>Verdict: {words}</b><br>'
+        f'<p class="variant-verdict variant-{words.replace(" ", "-")}"><b>Verdict: {words}</b><br>'
         f"<small>{reason}</small></p>"
     )
 

@@ -3,24 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import cycle
 
 import numpy as np
 
 from prognostica.components import palette
-from prognostica.components.loading import shared
 from prognostica.components.result import percent
-from prognostica.models.variants.reference import DOMAINS, LENGTH, domain_of
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.residues import load_residues
 
 NO_VALUE = "#70757A"
 STEPS = 100
-DOMAIN_COLOURS = {
-    "A1": "#3E97D1",
-    "A2": "#E39B2D",
-    "A3": "#1FA383",
-    "C1": "#CC79A7",
-    "C2": "#7A68C4",
-}
+_DOMAIN_COLOURS = ("#3E97D1", "#E39B2D", "#1FA383", "#CC79A7", "#7A68C4")
 CENTRALITIES = {
     "Closeness": ("closeness", "how few steps lead to all other residues"),
     "Betweenness": ("betweenness", "how many shortest paths pass through it"),
@@ -62,23 +56,29 @@ def severity_colour(score: float) -> str:
     return _ramp(palette.SEVERITY_SCALE)[_levels(np.array([score]))[0]]
 
 
+def domain_colours(gene: Gene) -> dict[str, str]:
+    """The colour of each folded domain."""
+    return dict(zip(gene.structure.folded, cycle(_DOMAIN_COLOURS)))
+
+
 @cache
-def by_domain() -> Colouring:
-    """One colour per folded domain, and grey for the acidic regions between them."""
+def by_domain(gene: Gene) -> Colouring:
+    """One colour per folded domain, and grey for the linkers between them."""
+    colours = domain_colours(gene)
     return Colouring(
         "Domain",
-        [DOMAINS.index(domain_of(position)) for position in range(1, LENGTH + 1)],
-        [DOMAIN_COLOURS.get(domain.name, NO_VALUE) for domain in DOMAINS],
-        [domain.label for domain in DOMAINS],
-        swatches=[*DOMAIN_COLOURS.items(), ("Acidic regions", NO_VALUE)],
+        [gene.domains.index(gene.domain_of(position)) for position in range(1, gene.length + 1)],
+        [colours.get(domain.name, NO_VALUE) for domain in gene.domains],
+        [domain.in_words for domain in gene.domains],
+        swatches=[*colours.items(), (gene.structure.linkers_in_words, NO_VALUE)],
     )
 
 
-def by_exposure() -> Colouring:
+def by_exposure(gene: Gene) -> Colouring:
     """The share of each residue's surface that water can reach."""
     return Colouring(
         "Exposure: the share of a residue that water can reach",
-        _levels(shared(load_residues)["exposure"].to_numpy()),
+        _levels(load_residues(gene)["exposure"].to_numpy()),
         _ramp(_EXPOSURE_SCALE),
         [*(f"{step}% exposed" for step in range(STEPS + 1)), "Not measured"],
         _EXPOSURE_SCALE,
@@ -86,10 +86,10 @@ def by_exposure() -> Colouring:
     )
 
 
-def by_centrality(name: str) -> Colouring:
+def by_centrality(gene: Gene, name: str) -> Colouring:
     """One of CENTRALITIES, by rank: a few residues would otherwise take up the whole scale."""
     column, meaning = CENTRALITIES[name]
-    values = shared(load_residues)[column]
+    values = load_residues(gene)[column]
     exceeded = (values.rank(method="min") - 1) / values.count()
     return Colouring(
         f"{name}: {meaning}",

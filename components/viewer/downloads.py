@@ -9,14 +9,12 @@ import numpy as np
 import streamlit as st
 
 from prognostica.components.frame import DISCLAIMER
-from prognostica.components.viewer.stage import BEAD_RADIUS, CAPTIONS, View
+from prognostica.components.viewer.stage import BEAD_RADIUS, View, caption
 from prognostica.data.export import to_csv
 from prognostica.data.sources import viewer_script
 from prognostica.models.core.model import Evidence
-from prognostica.models.variants.reference import domain_of, to_legacy
 from prognostica.models.variants.score_table import ScoreTable
 from prognostica.models.variants.viewer.molecule import (
-    ENGINEERED,
     NO_SCORE,
     Molecule,
     available_kind,
@@ -29,15 +27,16 @@ _REMARK_WIDTH = 68
 
 def download_menu(table: ScoreTable, view: View, score_name: str, scores: np.ndarray) -> None:
     """The view as a picture or a page, `scores` as a PDB file, and the whole table."""
-    kind, script = available_kind(), viewer_script()
-    stem = "factor-viii" if kind == "crystal" else "factor-viii-schematic"
+    gene = table.gene
+    kind, script = available_kind(gene), viewer_script()
+    stem = gene.file_stem if kind == "crystal" else f"{gene.file_stem}-schematic"
     with st.popover("Download", icon=":material/download:"), st.container(gap="xsmall"):
         # The viewer hears this button and makes the picture in the browser.
         st.button("Picture (PNG)", key="structure_picture", width="stretch")
         st.caption("The molecule as you see it, with its legend.")
         st.download_button(
             "py3Dmol page (HTML)",
-            lambda: standalone_page(load_molecule(kind), view, script) if script else "",
+            lambda: standalone_page(load_molecule(gene, kind), view, script) if script else "",
             f"{stem}.html",
             "text/html",
             on_click="ignore",
@@ -47,7 +46,7 @@ def download_menu(table: ScoreTable, view: View, score_name: str, scores: np.nda
         st.caption("Turns in any browser, offline." if script else "Fetch 3Dmol.js first.")
         st.download_button(
             "Structure with scores (PDB)",
-            lambda: scored_pdb(load_molecule(kind), score_name, scores, table.evidence),
+            lambda: scored_pdb(load_molecule(gene, kind), score_name, scores, table.evidence),
             f"{stem}.pdb",
             "chemical/x-pdb",
             on_click="ignore",
@@ -57,7 +56,7 @@ def download_menu(table: ScoreTable, view: View, score_name: str, scores: np.nda
         st.download_button(
             "All scores (CSV)",
             lambda: to_csv(all_scores(table)),
-            "factor-viii-scores.csv",
+            f"{gene.file_stem}-scores.csv",
             "text/csv",
             on_click="ignore",
             width="stretch",
@@ -67,12 +66,13 @@ def download_menu(table: ScoreTable, view: View, score_name: str, scores: np.nda
 
 def scored_pdb(molecule: Molecule, name: str, scores: np.ndarray, evidence: Evidence) -> str:
     """A PDB file whose remarks say what its numbers are."""
+    gene = molecule.gene
     remarks = (
-        f"{CAPTIONS[molecule.kind]}.",
+        f"{caption(gene, molecule.kind)}.",
         f"B-factor column: {name}, in percent; {NO_SCORE:.0f} means no score.",
-        f"{evidence.label}. A score assumes that the variant causes haemophilia A.",
-        "Residue numbers are legacy: add 19 for HGVS.",
-        *([ENGINEERED] if molecule.kind == "crystal" else []),
+        f"{evidence.label}. A score assumes that the variant causes {gene.disease_name}.",
+        f"Residue numbers are legacy: add {gene.legacy_offset} for HGVS.",
+        *(gene.structure.engineered.values() if molecule.kind == "crystal" else []),
         DISCLAIMER,
     )
     lines = [line for remark in remarks for line in textwrap.wrap(remark, _REMARK_WIDTH)]
@@ -81,13 +81,14 @@ def scored_pdb(molecule: Molecule, name: str, scores: np.ndarray, evidence: Evid
 
 def standalone_page(molecule: Molecule, view: View, script: Path) -> str:
     """The view as one HTML file, with 3Dmol.js inside it."""
+    gene = molecule.gene
     import py3Dmol
 
     colouring = view.colouring
     colours = {
-        to_legacy(position): colouring.palette[colouring.levels[position - 1]]
+        gene.to_legacy(position): colouring.palette[colouring.levels[position - 1]]
         for position in molecule.centres()
-        if domain_of(position).name not in view.hidden
+        if gene.domain_of(position).name not in view.hidden
     }
     shown, scheme = {"resi": list(colours)}, {"colorscheme": {"prop": "resi", "map": colours}}
     inline = f"data:text/javascript;base64,{base64.b64encode(script.read_bytes()).decode()}"
@@ -101,12 +102,13 @@ def standalone_page(molecule: Molecule, view: View, script: Path) -> str:
         viewer.addSurface(py3Dmol.MS, scheme, shown)
     else:
         viewer.setStyle(shown, {"cartoon": {**scheme, "arrows": True, "thickness": 0.85}})
-    sites = [number for number in map(to_legacy, view.sites) if number in colours]
+    sites = [number for number in map(gene.to_legacy, view.sites) if number in colours]
     if sites:
         viewer.addStyle({"resi": sites}, {"sphere": {**scheme, "radius": 2.2}})
     viewer.zoomTo(shown)
     return (
-        '<!doctype html><html lang="en-GB"><meta charset="utf-8"><title>Factor VIII in 3D</title>'
+        '<!doctype html><html lang="en-GB"><meta charset="utf-8">'
+        f"<title>{escape(gene.protein_title)} in 3D</title>"
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         '<body style="margin:0;font:15px system-ui,sans-serif;color:#1C2A31">'
         f'{viewer.write_html()}<div style="margin:0 1rem">{_legend(view, molecule)}</div>'
@@ -115,7 +117,7 @@ def standalone_page(molecule: Molecule, view: View, script: Path) -> str:
 
 def _legend(view: View, molecule: Molecule) -> str:
     colouring = view.colouring
-    html = f"<b>Factor VIII. {escape(colouring.title)}</b>"
+    html = f"<b>{escape(view.gene.protein_title)}. {escape(colouring.title)}</b>"
     if colouring.scale:
         ticks = "".join(f"<span>{escape(tick)}</span>" for tick in colouring.ticks)
         html += (
@@ -125,6 +127,6 @@ def _legend(view: View, molecule: Molecule) -> str:
         )
     for label, colour in colouring.swatches:
         html += f' <span style="color:{colour}">&#9632;</span> {escape(label)}'
-    notes = [CAPTIONS[molecule.kind], *([view.evidence.label] if view.evidence else [])]
+    notes = [caption(view.gene, molecule.kind), *([view.evidence.label] if view.evidence else [])]
     sites = " Spheres mark binding sites." if view.sites else ""
     return f"{html}<p>{escape('. '.join(notes))}.{sites} {DISCLAIMER}</p>"

@@ -1,5 +1,7 @@
 """The molecule with its controls and its side panel."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -10,33 +12,28 @@ from prognostica.components.viewer.downloads import download_menu
 from prognostica.components.viewer.heat_map import CHART
 from prognostica.components.viewer.panel import side_panel
 from prognostica.data.sources import VIEWER_SCRIPT, has_source, viewer_script
-from prognostica.models.variants.reference import AMINO_ACIDS, FULL_NAMES, domain_of
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.reference import AMINO_ACIDS, FULL_NAMES
 from prognostica.models.variants.score_table import ScoreTable
-from prognostica.models.variants.viewer.binding_sites import BINDING_SITES, load_binding_sites
-from prognostica.models.variants.viewer.molecule import CRYSTAL
-from prognostica.models.variants.viewer.orientation import FOLDED_DOMAINS
+from prognostica.models.variants.viewer.binding_sites import load_binding_sites
 from prognostica.models.variants.viewer.scores import mean_scores, worst_scores
 from prognostica.models.variants.viewer.search import both_names, find_residue
 
 MEAN, WORST, ONE = "Mean severity", "Worst severity", "One substitution"
 COLOURS = (MEAN, WORST, ONE, "Domain", "Exposure", "Centrality")
 _AMINO_ACIDS = {FULL_NAMES[code].capitalize(): code for code in AMINO_ACIDS}
-# Each acidic region comes and goes with the domain that it adjoins.
-_ADJOINING = {"a1": "A1", "a2": "A2", "a3": "A3"}
-_SITES_NOTE = (
-    "In full colour: residues that bind other clotting factors or the membrane (Lopes et al. 2021)."
-)
 _SELECTED, _ZOOM, _SEARCH = "structure_selected", "structure_zoom", "structure_search"
 
 
 @st.fragment
-def explorer(table: ScoreTable) -> None:
+def explorer(table: ScoreTable, calculator: st.Page) -> None:
     """Everything that a change of view redraws."""
+    gene = table.gene
     if position := st.session_state.pop(POSITION, None):
-        _go_to(position)
+        _go_to(gene, position)
     controls = st.container(horizontal=True, vertical_alignment="bottom", key="structure_controls")
     with controls:
-        colour, detail = _colour_controls()
+        colour, detail = _colour_controls(gene)
         style = st.segmented_control(
             "Style",
             ["Cartoon", "Surface"],
@@ -45,36 +42,43 @@ def explorer(table: ScoreTable) -> None:
             key="style",
             bind="query-params",
         )
-        hidden, sites = _filters()
+        hidden, sites = _filters(gene)
 
     score_name, scores = _scores(table, colour, detail)
     is_score = colour in (MEAN, WORST, ONE)
     view = stage.View(
-        _colouring(colour, detail, score_name, scores),
+        gene,
+        _colouring(gene, colour, detail, score_name, scores),
         table.evidence if is_score else None,
         style,
         hidden,
         sites,
         selected=st.session_state.get(_SELECTED),
         zoom=st.session_state.get(_ZOOM, 0),
-        note=_SITES_NOTE if sites else "",
+        note=f"In full colour: {gene.structure.binding_sites_in_words}." if sites else "",
     )
     with controls, st.container(horizontal=True, horizontal_alignment="right"):
         download_menu(table, view, score_name, scores)
     left, right = st.columns([2.15, 1], gap="medium")
     with left:
-        stage.draw(view, "structure_viewer", on_pick=_pick, chart=CHART)
+        stage.draw(view, "structure_viewer", on_pick=partial(_pick, gene), chart=CHART)
     with right:
-        _search_box()
-        side_panel(table, view.selected, hidden, _go_to)
+        _search_box(gene)
+        side_panel(table, view.selected, hidden, partial(_go_to, gene), calculator)
 
 
-def offer_sources() -> None:
+def offer_sources(gene: Gene) -> None:
     """Say what is missing, with one button that fetches it."""
     wanted = {
-        CRYSTAL: ("the atomic structure", has_source(CRYSTAL)),
+        gene.structure.crystal_file: (
+            "the atomic structure",
+            has_source(gene.structure.crystal_file),
+        ),
         VIEWER_SCRIPT: ("the molecular viewer (3Dmol.js)", viewer_script()),
-        BINDING_SITES: ("the binding sites", has_source(BINDING_SITES)),
+        gene.structure.binding_sites_file: (
+            "the binding sites",
+            has_source(gene.structure.binding_sites_file),
+        ),
     }
     missing = {file: adds for file, (adds, present) in wanted.items() if not present}
     if missing:
@@ -83,7 +87,7 @@ def offer_sources() -> None:
             fetch_button("Fetch what is missing", list(missing), "structure_fetch")
 
 
-def _colour_controls() -> tuple[str, str]:
+def _colour_controls(gene: Gene) -> tuple[str, str]:
     colour = st.selectbox(
         "Colour by",
         COLOURS,
@@ -91,8 +95,8 @@ def _colour_controls() -> tuple[str, str]:
         bind="query-params",
         width=165,
         help="A severity score is the chance that a missense change gives severe disease, given "
-        "that it causes haemophilia A. Each residue has 19 possible substitutions. Centrality "
-        "is its importance in the network of residues that touch.",
+        f"that it causes {gene.disease_name}. Each residue has 19 possible substitutions. "
+        "Centrality is its importance in the network of residues that touch.",
     )
     label, options, key = {
         ONE: ("Change to", sorted(_AMINO_ACIDS), "to"),
@@ -104,21 +108,23 @@ def _colour_controls() -> tuple[str, str]:
     return colour, detail
 
 
-def _filters() -> tuple[tuple[str, ...], tuple[int, ...]]:
+def _filters(gene: Gene) -> tuple[tuple[str, ...], tuple[int, ...]]:
     only = st.pills(
         "Show only these domains",
-        FOLDED_DOMAINS,
+        gene.structure.folded,
         selection_mode="multi",
         key="domains",
         bind="query-params",
     )
-    has_sites = has_source(BINDING_SITES)
+    has_sites = has_source(gene.structure.binding_sites_file)
     wants_sites = st.toggle(
         "Binding sites", key="sites", bind="query-params", disabled=not has_sites
     )
-    names = (*FOLDED_DOMAINS, *_ADJOINING)
-    hidden = tuple(name for name in names if only and _ADJOINING.get(name, name) not in only)
-    return hidden, load_binding_sites() if wants_sites and has_sites else ()
+    names = (*gene.structure.folded, *gene.structure.linkers)
+    hidden = tuple(
+        name for name in names if only and gene.structure.linkers.get(name, name) not in only
+    )
+    return hidden, load_binding_sites(gene) if wants_sites and has_sites else ()
 
 
 def _scores(table: ScoreTable, colour: str, detail: str) -> tuple[str, np.ndarray]:
@@ -131,59 +137,63 @@ def _scores(table: ScoreTable, colour: str, detail: str) -> tuple[str, np.ndarra
     return "Mean severity score of each residue", mean_scores(table)
 
 
-def _colouring(colour: str, detail: str, name: str, scores: np.ndarray) -> colourings.Colouring:
+def _colouring(
+    gene: Gene, colour: str, detail: str, name: str, scores: np.ndarray
+) -> colourings.Colouring:
     if colour == "Domain":
-        return colourings.by_domain()
+        return colourings.by_domain(gene)
     if colour == "Exposure":
-        return colourings.by_exposure()
+        return colourings.by_exposure(gene)
     if colour == "Centrality":
-        return colourings.by_centrality(detail)
+        return colourings.by_centrality(gene, detail)
     return colourings.by_severity(name, scores, detail and f"Already {detail.lower()}")
 
 
-def _search_box() -> None:
+def _search_box(gene: Gene) -> None:
+    names = gene.example_names
+    residue = names.as_protein[2:-3]
     text = st.text_input(
         "Find a residue or variant",
         key=_SEARCH,
-        placeholder="2169, Arg2169 or c.6506G>A",
+        placeholder=f"{residue[3:]}, {residue} or {names.as_cdna}",
         icon=":material/search:",
-        on_change=_search,
+        on_change=partial(_search, gene),
     )
     if not text.strip():
         return
-    found = find_residue(text)
+    found = find_residue(gene, text)
     if found.message:
         st.caption(plain(found.message))
     for position in found.others:
         st.button(
-            both_names(position),
+            both_names(gene, position),
             key=f"structure_other_{position}",
             on_click=_go_to,
-            args=(position,),
+            args=(gene, position),
         )
 
 
-def _search() -> None:
+def _search(gene: Gene) -> None:
     text = st.session_state[_SEARCH]
     if text.strip():
-        _select(find_residue(text).position, zoom=True)
+        _select(gene, find_residue(gene, text).position, zoom=True)
 
 
-def _go_to(position: int | None) -> None:
-    _pick(position, zoom=True)
+def _go_to(gene: Gene, position: int | None) -> None:
+    _pick(gene, position, zoom=True)
 
 
-def _pick(position: int | None, zoom: bool) -> None:
+def _pick(gene: Gene, position: int | None, zoom: bool) -> None:
     # What was typed, and any message about it, no longer describes the selection.
     st.session_state[_SEARCH] = ""
-    _select(position, zoom)
+    _select(gene, position, zoom)
 
 
-def _select(position: int | None, zoom: bool) -> None:
+def _select(gene: Gene, position: int | None, zoom: bool) -> None:
     st.session_state[_SELECTED] = position
     if position and zoom:
         st.session_state[_ZOOM] = st.session_state.get(_ZOOM, 0) + 1
-        name = domain_of(position).name
-        domain, only = _ADJOINING.get(name, name), st.session_state.get("domains")
-        if only and domain in FOLDED_DOMAINS and domain not in only:
+        name = gene.domain_of(position).name
+        domain, only = gene.structure.linkers.get(name, name), st.session_state.get("domains")
+        if only and domain in gene.structure.folded and domain not in only:
             st.session_state["domains"] = [*only, domain]

@@ -10,27 +10,34 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from prognostica.components import palette, plotting
-from prognostica.components.viewer.colourings import DOMAIN_COLOURS, NO_VALUE
-from prognostica.models.variants.reference import AMINO_ACIDS, DOMAINS, LENGTH, THREE_LETTERS
+from prognostica.components.viewer.colourings import NO_VALUE, domain_colours
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.reference import AMINO_ACIDS, THREE_LETTERS
 from prognostica.models.variants.score_table import ScoreTable
-from prognostica.models.variants.viewer.molecule import neighbours, residue_name
+from prognostica.models.variants.viewer.molecule import neighbours
 
 CHART = "structure_heat_map"
 # Small, water-avoiding, aromatic, polar, acidic and basic, so that like rows lie together.
 BY_CHEMISTRY = "GAPVLIMCFYWSTNQDEHKR"
-_REGIONS = {"All": (1, LENGTH)} | {
-    domain.name: (domain.first, domain.last) for domain in DOMAINS if domain.name in DOMAIN_COLOURS
-}
 
 
 @st.fragment
 def heat_map(table: ScoreTable) -> None:
     """The zoomable map. The viewer hears clicks on it."""
+    gene = table.gene
+    folded = (domain for domain in gene.domains if domain.name in gene.structure.folded)
+    regions = {"All": (1, gene.length)} | {one.name: (one.first, one.last) for one in folded}
+    names = {domain.name: domain.in_words for domain in gene.domains}
+    unranked = " and ".join(names[name] for name in gene.unranked_domains)
+    blank = (
+        f"The {unranked} {'are' if gene.unranked_domains[1:] else 'is'} blank, since the model "
+        "cannot rank changes there; other blank"
+    )
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         st.subheader("Every substitution", anchor=False, width="content")
         region = st.segmented_control(
             "Region of the heat map",
-            list(_REGIONS),
+            list(regions),
             default="All",
             required=True,
             key="region",
@@ -38,12 +45,12 @@ def heat_map(table: ScoreTable) -> None:
             label_visibility="collapsed",
         )
     alt = "Heat map of the severity score at each position for each new amino acid"
-    plotting.show(heat_map_figure(table, *_REGIONS[region]), CHART, alt)
+    plotting.show(heat_map_figure(table, *regions[region]), CHART, alt)
     st.caption(
         "Drag across the map to zoom, double-click to zoom out, and click to find a residue in "
-        "3D. The B domain and signal peptide are blank, since the model cannot rank changes "
-        "there; other blank cells are the reference residue. The grey line under the map marks "
-        "residues outside the crystal structure, where any scores are weaker."
+        f"3D. {blank if unranked else 'Blank'} cells are the reference residue. The grey line "
+        "under the map marks residues outside the crystal structure, where any scores are "
+        "weaker."
     )
 
 
@@ -61,7 +68,9 @@ def heat_map_figure(table: ScoreTable, first: int, last: int) -> go.Figure:
         hoverongaps=False,
         hovertemplate="%{x} to %{y}: %{z:.1%}<extra></extra>",
     )
-    names = {str(position): residue_name(position) for position in range(first, last + 1)}
+    names = {
+        str(position): table.gene.residue_name(position) for position in range(first, last + 1)
+    }
     limits = {"range": [first - 0.5, last + 0.5], "minallowed": first - 0.5}
     return plotting.figure(
         [cells],
@@ -73,22 +82,23 @@ def heat_map_figure(table: ScoreTable, first: int, last: int) -> go.Figure:
         xaxis={**limits, "maxallowed": last + 0.5, "tickformat": "d", "labelalias": names}
         | {"showgrid": False, "zeroline": False, "ticklabelstandoff": 8},
         yaxis={"autorange": "reversed", "fixedrange": True, "dtick": 1, "showgrid": False},
-        shapes=_strips(),
+        shapes=_strips(table.gene),
     )
 
 
 @cache
-def _strips() -> list[dict[str, Any]]:
+def _strips(gene: Gene) -> list[dict[str, Any]]:
     def strip(first: int, last: int, bottom: float, top: float, colour: str) -> dict[str, Any]:
         place = {"x0": first - 0.5, "x1": last + 0.5, "y0": bottom, "y1": top, "yref": "paper"}
         return {"type": "rect", **place, "fillcolor": colour, "line": {"width": 0}}
 
     strips = []
-    for domain in DOMAINS:
-        colour = palette.translucent(DOMAIN_COLOURS.get(domain.name, NO_VALUE), 0.45)
-        label = {"text": f"<b>{domain.name}</b>" if domain.name in (*_REGIONS, "B") else ""}
+    for domain in gene.domains:
+        colour = palette.translucent(domain_colours(gene).get(domain.name, NO_VALUE), 0.45)
+        has_room = domain.last - domain.first > gene.length / 25
+        label = {"text": f"<b>{domain.name}</b>" if has_room else ""}
         strips.append(strip(domain.first, domain.last, 1.01, 1.07, colour) | {"label": label})
-    for inside, run in groupby(range(1, LENGTH + 1), key=neighbours().__contains__):
+    for inside, run in groupby(range(1, gene.length + 1), key=neighbours(gene).__contains__):
         if not inside:
             positions = list(run)
             strips.append(strip(positions[0], positions[-1], -0.025, -0.01, palette.NEUTRAL))

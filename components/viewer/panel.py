@@ -7,30 +7,16 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from prognostica.components.loading import shared
-from prognostica.components.navigation import calculator
 from prognostica.components.result import percent
+from prognostica.components.viewer import handed_over
 from prognostica.components.viewer.close_up import absence
 from prognostica.components.viewer.colourings import severity_colour
 from prognostica.components.viewer.heat_map import BY_CHEMISTRY
-from prognostica.models.conditions.f8.condition import CONDITION
 from prognostica.models.variants.ranking import known_instead, withheld
-from prognostica.models.variants.reference import (
-    AMINO_ACIDS,
-    THREE_LETTERS,
-    domain_of,
-    hgvs_name,
-    legacy_name,
-    load_reference,
-)
+from prognostica.models.variants.reference import AMINO_ACIDS, THREE_LETTERS
 from prognostica.models.variants.residues import load_residues
 from prognostica.models.variants.score_table import ScoreTable
-from prognostica.models.variants.viewer.molecule import (
-    ENGINEERED,
-    ENGINEERED_POSITION,
-    neighbours,
-    residue_name,
-)
+from prognostica.models.variants.viewer.molecule import neighbours
 from prognostica.models.variants.viewer.scores import caveat, mean_scores, most_sensitive
 
 KEY = "structure_panel"
@@ -58,6 +44,7 @@ def side_panel(
     position: int | None,
     hidden: tuple[str, ...],
     on_choose: Callable[[int | None], None],
+    calculator: st.Page,
 ) -> None:
     """Draw the panel. A click on a substitution opens it in the calculator."""
 
@@ -74,14 +61,14 @@ def side_panel(
         key=KEY, data={"html": html}, on_residue_change=chosen, on_variant_change=lambda: None
     )
     if clicked.variant:
-        st.session_state["fviii_variant"] = clicked.variant
-        st.switch_page(calculator(CONDITION))
+        st.session_state[handed_over(table.gene)] = clicked.variant
+        st.switch_page(calculator)
 
 
 def _ranking(table: ScoreTable, hidden: tuple[str, ...]) -> str:
     rows = "".join(
-        f'<button class="rank" name="residue" value="{position}"><b>{residue_name(position)}</b> '
-        f"<span>{domain_of(position).name}</span> "
+        f'<button class="rank" name="residue" value="{position}"><b>{table.gene.residue_name(position)}</b> '
+        f"<span>{table.gene.domain_of(position).name}</span> "
         f'<i><i style="width:{score:.1%};background:{severity_colour(score)}"></i></i>'
         f"<span>{escape(percent(score))}</span></button>"
         for position, score in most_sensitive(table, RANKED, hidden).items()
@@ -94,41 +81,42 @@ def _ranking(table: ScoreTable, hidden: tuple[str, ...]) -> str:
 
 
 def _residue(table: ScoreTable, position: int) -> str:
-    exons = " and ".join(map(str, load_reference().exons_of(position)))
+    gene = table.gene
+    exons = " and ".join(map(str, gene.reference.exons_of(position)))
     html = (
-        f'<header><h2 tabindex="-1">{residue_name(position)}</h2>'
+        f'<header><h2 tabindex="-1">{gene.residue_name(position)}</h2>'
         '<button class="back" name="residue" value="none">Back to most sensitive</button></header>'
-        f"<p>Legacy {legacy_name(position)} · {domain_of(position).label} · exon {exons}</p>"
+        f"<p>Legacy {gene.legacy_name(position)} · {gene.domain_of(position).in_words} · exon {exons}</p>"
     )
     means = mean_scores(table)
-    if position in neighbours():
-        exposure = shared(load_residues)["exposure"][position]
+    if position in neighbours(gene):
+        exposure = load_residues(gene)["exposure"][position]
         facts = {
             "mean score": escape(percent(means[position - 1])),
             "exposed": f"{exposure:.0%}",
-            "neighbours": len(neighbours()[position]),
+            "neighbours": len(neighbours(gene)[position]),
         }
         figures = "".join(f"<div><b>{value}</b> {label}</div>" for label, value in facts.items())
         html += f'<div class="facts">{figures}</div>'
-        if position == ENGINEERED_POSITION:
-            html += f'<p class="caveat">{ENGINEERED}</p>'
+        if note := gene.structure.engineered.get(position):
+            html += f'<p class="caveat">{note}</p>'
     else:
-        html += f'<p class="caveat">{absence(position)} {caveat(position)}</p>'
-    if withheld(position):
-        html += "".join(f"<p>{escape(fact)}.</p>" for fact in known_instead(position))
+        html += f'<p class="caveat">{absence(gene, position)} {caveat(gene, position)}</p>'
+    if withheld(gene, position):
+        html += "".join(f"<p>{escape(fact)}.</p>" for fact in known_instead(gene, position))
     if not np.isnan(means[position - 1]):
         tiles = "".join(_tile(table, position, mutant) for mutant in BY_CHEMISTRY)
         html += (
             "<h3>Score of each substitution</h3><p>Choose one to open it in the calculator.</p>"
             f'<div class="tiles">{tiles}</div>'
         )
-    if position in neighbours():
+    if position in neighbours(gene):
         chips = "".join(
             f'<button name="residue" value="{other}" '
             f'title="Mean score {escape(percent(means[other - 1]))}">'
             f'<i style="background:{severity_colour(means[other - 1])}"></i>'
-            f"{residue_name(other)}</button>"
-            for other in neighbours()[position]
+            f"{gene.residue_name(other)}</button>"
+            for other in neighbours(gene)[position]
         )
         html += f'<h3>Neighbours, coloured by mean score</h3><div class="chips">{chips}</div>'
     return html
@@ -139,7 +127,7 @@ def _tile(table: ScoreTable, position: int, mutant: str) -> str:
     if np.isnan(table.risk[cell]):
         return f'<div class="same">{THREE_LETTERS[mutant]} <small>normal</small></div>'
     risk, low, high = (escape(percent(part[cell])) for part in (table.risk, table.low, table.high))
-    name, colour = hgvs_name(position, mutant), severity_colour(table.risk[cell])
+    name, colour = table.gene.hgvs_name(position, mutant), severity_colour(table.risk[cell])
     return (
         f'<button name="variant" value="HGVS {name}" '
         f'title="{name}: {risk} (95% interval {low} to {high})" '

@@ -5,35 +5,30 @@ from functools import cache
 
 import numpy as np
 
-from prognostica.models.variants.reference import domain_of, to_legacy
-from prognostica.models.variants.viewer.molecule import (
-    Kind,
-    load_molecule,
-    neighbours,
-    residue_name,
-)
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.viewer.molecule import Kind, load_molecule, neighbours
 from prognostica.models.variants.viewer.orientation import domain_centres
 
 
 @cache
-def molecule_json(kind: Kind) -> str:
+def molecule_json(gene: Gene, kind: Kind) -> str:
     """Every residue's name, place and contacts, with the atoms too for the crystal structure."""
-    molecule = load_molecule(kind)
+    molecule = load_molecule(gene, kind)
     residues = [
         {
             "position": position,
-            "legacy": to_legacy(position),
-            "name": residue_name(position),
-            "domain": domain_of(position).name,
+            "legacy": gene.to_legacy(position),
+            "name": gene.residue_name(position),
+            "domain": gene.domain_of(position).name,
             "centre": centre.round(2),
             "middle": molecule.points[molecule.positions == position].mean(axis=0).round(2),
-            "neighbours": neighbours()[position],
+            "neighbours": neighbours(gene)[position],
         }
         for position, centre in molecule.centres().items()
     ]
     content = {
         "residues": residues,
-        "domains": domain_centres(molecule.positions, molecule.points),
+        "domains": domain_centres(gene, molecule.positions, molecule.points),
         "pdb": molecule.upright_pdb() if kind == "crystal" else None,
     }
     return json.dumps(content, default=np.ndarray.tolist, separators=(",", ":"))

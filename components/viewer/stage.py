@@ -9,12 +9,9 @@ from prognostica.components.viewer.colourings import Colouring
 from prognostica.components.viewer.routes import FOLDER
 from prognostica.data.sources import viewer_script
 from prognostica.models.core.model import Evidence
-from prognostica.models.variants.viewer.molecule import available_kind
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.viewer.molecule import Kind, available_kind
 
-CAPTIONS = {
-    "crystal": "Crystal structure 2R7E (Shen et al. 2008)",
-    "schematic": "Schematic of the residue contact network, not the atomic structure",
-}
 BEAD_RADIUS = {"Cartoon": 1.45, "Surface": 3.3}
 """By style, where a residue is drawn as one bead."""
 _LOADER = f"""
@@ -32,6 +29,7 @@ export default function (component) {{
 class View:
     """What the user chose to see."""
 
+    gene: Gene
     colouring: Colouring
     evidence: Evidence | None = None
     """Set when the colours are a model's scores."""
@@ -43,6 +41,13 @@ class View:
     zoom: int = 0
     """The camera moves to the selected residue when this changes, and at no other time."""
     note: str = ""
+
+
+def caption(gene: Gene, kind: Kind) -> str:
+    """What is drawn."""
+    if kind == "crystal":
+        return gene.structure.crystal_caption
+    return "Schematic of the residue contact network, not the atomic structure"
 
 
 def draw(
@@ -57,20 +62,23 @@ def draw(
     `chart` rather than on the molecule.
     """
 
+    gene = view.gene
+
     def picked() -> None:
         click = st.session_state[key].picked
         if on_pick and click:
             on_pick(int(click["position"]), bool(click["charted"]))
 
-    kind = available_kind()
+    kind = available_kind(gene)
     data = {
         **vars(view),
         "colouring": vars(view.colouring),
         "evidence": view.evidence and {"label": view.evidence.label, "kind": view.evidence.kind},
         "name": key,
-        "molecule": kind,
+        "gene": {"title": gene.protein_title, "stem": gene.file_stem},
+        "molecule": gene.target(kind),
         "library": viewer_script() is not None,
-        "caption": CAPTIONS[kind],
+        "caption": caption(gene, kind),
         "compact": on_pick is None,
         "beadRadius": BEAD_RADIUS[view.style],
         "chart": chart,

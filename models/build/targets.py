@@ -5,15 +5,38 @@ Each comes after those whose files it reads.
 
 from prognostica.models.core.deferred import Deferred
 
+
+def _gene_targets(
+    prefix: str, gene: str, labels: str, consurf: str, compare: str
+) -> dict[str, Deferred]:
+    """A gene's targets, given where its declaration and the readers of its own sources are."""
+    steps = {
+        "reference": ("reference.extract", gene),
+        "classes": ("reported.counting", gene),
+        "esm": ("language_model", gene),
+        "structure": ("structure", gene),
+        "schematic": ("viewer.schematic", gene),
+        "surroundings": ("severity.surroundings", gene),
+        "scores": ("severity.scores", gene, labels, consurf),
+        "validation": ("severity.validation", gene, labels, consurf, compare),
+    }
+    return {
+        f"{prefix}-{kind}": Deferred(
+            f"prognostica.models.variants.{module}:build",
+            tuple(Deferred(f"prognostica.models.conditions.{path}") for path in leading),
+        )
+        for kind, (module, *leading) in steps.items()
+    }
+
+
+_F8 = _gene_targets(
+    "fviii",
+    gene="f8.gene:F8",
+    labels="f8.labels:read_labels",
+    consurf="f8.paper_data:read_consurf",
+    compare="f8.comparisons:compare",
+)
 _MODULES = {
-    "fviii-reference": "variants.reference.extract",
-    "fviii-classes": "conditions.f8.reported.counting",
-    "fviii-esm": "variants.language_model",
-    "fviii-structure": "variants.structure",
-    "fviii-schematic": "variants.viewer.schematic",
-    "fviii-surroundings": "variants.severity.surroundings",
-    "fviii-scores": "variants.severity.scores",
-    "fviii-validation": "variants.severity.validation",
     "joint-damage": "conditions.joint_damage.specification",
     "joint-damage-simulation": "conditions.joint_damage.simulation",
     "ssc-registry": "conditions.ssc.registry.specification",
@@ -37,6 +60,6 @@ _MODULES = {
     "methods-ibd-states": "papers.ibd_covid.states",
     "methods-ibd-classifiers": "papers.ibd_covid.classifiers",
 }
-TARGETS = {
+TARGETS = _F8 | {
     name: Deferred(f"prognostica.models.{module}:build") for name, module in _MODULES.items()
 }

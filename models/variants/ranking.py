@@ -9,32 +9,26 @@ from functools import cache
 import numpy as np
 
 from prognostica.data.store import read_frame
-from prognostica.models.variants.reference import domain_of
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.score_table import ScoreTable
-from prognostica.models.variants.severity.regions import DOMAIN_NAME
-
-UNRANKED_DOMAINS = ("Signal", "B")
-"""Held out, their variants are ranked no better than by chance."""
-RANKED = ~np.isin(DOMAIN_NAME, UNRANKED_DOMAINS)
-"""By position - 1, whether a missense change gets a risk."""
 
 
-def withheld(position: int) -> str:
+def withheld(gene: Gene, position: int) -> str:
     """Why a missense change here gets no risk, as a clause, or "" if it gets one."""
-    if RANKED[position - 1]:
+    if gene.ranked[position - 1]:
         return ""
-    return f"the model cannot rank missense changes in the {domain_of(position).label}"
+    return f"the model cannot rank missense changes in the {gene.domain_of(position).in_words}"
 
 
-def known_instead(position: int) -> list[str]:
+def known_instead(gene: Gene, position: int) -> list[str]:
     """What has been reported in the domain of a position whose risk is withheld."""
-    domain, (counts, total) = domain_of(position), _reported()
+    domain, (counts, total) = gene.domain_of(position), _reported(gene)
     listed, graded, severe = counts[domain.name]
-    share = (domain.last - domain.first + 1) / len(RANKED)
+    share = (domain.last - domain.first + 1) / len(gene.ranked)
     return [
-        f"The {domain.label} is cut away before factor VIII acts. It is {share:.0%} of the "
-        f"protein, and holds {listed} of the {total:,} missense changes with a severity in CHAMP "
-        "(2020) and Lopes et al. (2021)",
+        f"The {domain.in_words} is cut away before {gene.protein_name} acts. It is {share:.0%} of the "
+        f"protein, and holds {listed} of the {total:,} missense changes with a severity in "
+        f"{gene.reported_in.with_other_sources}",
         f"Of the {graded} there that are reported as either severe or not, {severe} are severe. "
         "A report does not show that the change caused the disease",
     ]
@@ -44,7 +38,7 @@ def offered(table: ScoreTable) -> ScoreTable:
     """The table as it may be shown: blank wherever the risk is withheld."""
 
     def blanked(array: np.ndarray) -> np.ndarray:
-        return np.where(RANKED[:, None], array, np.nan)
+        return np.where(table.gene.ranked[:, None], array, np.nan)
 
     return replace(
         table,
@@ -57,9 +51,9 @@ def offered(table: ScoreTable) -> ScoreTable:
 
 
 @cache
-def _reported() -> tuple[dict[str, tuple[int, int, int]], int]:
+def _reported(gene: Gene) -> tuple[dict[str, tuple[int, int, int]], int]:
     """By domain, the changes listed, those severe or not, and the severe; then all listed."""
-    variants = read_frame("fviii-validation", "variants.parquet")
+    variants = read_frame(gene.target("validation"), "variants.parquet")
     counts = {
         str(name): (len(severe), int(severe.count()), int(severe.sum()))
         for name, severe in variants.groupby("domain")["severe"]

@@ -1,7 +1,7 @@
 """Learning from a centre's variants, by updating the built-in model's posterior.
 
 This needs built files alone. The built-in estimates already hold all that the sources say; the
-kernel, less its ConSurf feature, decides how far each new report's surprise spreads.
+kernel, less the features that are others' data, decides how far each new report's surprise spreads.
 """
 
 from dataclasses import dataclass, replace
@@ -12,14 +12,15 @@ import pandas as pd
 
 from prognostica.data.errors import InputError
 from prognostica.data.store import read_arrays, read_json
-from prognostica.models.conditions.f8.labels import classes_named
 from prognostica.models.core.model import Evidence
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.labels import classes_named
 from prognostica.models.variants.score_table import ScoreTable, load_built_in
 from prognostica.models.variants.severity import process
 from prognostica.models.variants.severity.features import load_features
 from prognostica.models.variants.severity.kernel import Kernel, cell_of
 from prognostica.models.variants.severity.link import Link
-from prognostica.models.variants.severity.tabulate import BATCHES, probabilities
+from prognostica.models.variants.severity.tabulate import batches, probabilities
 from prognostica.models.variants.updating import MAX_VARIANTS
 
 LOCAL_DRIVER = "This centre's variants"
@@ -46,8 +47,9 @@ class _Posterior:
 class UpdatedPosterior:
     """The built-in model, having seen a report of each of some new variants."""
 
-    def __init__(self, reported: np.ndarray, grade: np.ndarray) -> None:
-        self._base = base = _posterior()
+    def __init__(self, gene: Gene, reported: np.ndarray, grade: np.ndarray) -> None:
+        self.gene = gene
+        self._base = base = _posterior(gene)
         self._seen = np.concatenate([base.training, reported])
         # The centre's own level and slope apply to its reports, and not to the sources'.
         self._centre = self._centre_terms(self._seen)
@@ -66,9 +68,10 @@ class UpdatedPosterior:
 
     def table(self, evidence: Evidence) -> ScoreTable:
         """Every substitution's score. The centre's effect is one more driver, after the others."""
-        built_in = load_built_in()
-        mean, variance = self._update(np.concatenate(BATCHES), self._base.fitted)
-        scores = probabilities(self._base.link, mean, variance)
+        gene = self.gene
+        built_in = load_built_in(gene)
+        mean, variance = self._update(np.concatenate(batches(gene)), self._base.fitted)
+        scores = probabilities(gene, self._base.link, mean, variance)
         return replace(
             built_in,
             evidence=evidence,
@@ -85,7 +88,7 @@ class UpdatedPosterior:
             lot = slice(start, start + _BATCH)
             centre = self._centre_terms(cell[lot], estimates)
             whitened = process.whiten(self._root, self._covariance(cell[lot], centre))
-            prior = process.covariance(self._base.weights, _kernel().diagonal(cell[lot]))
+            prior = process.covariance(self._base.weights, _kernel(self.gene).diagonal(cell[lot]))
             before = prior - (whitened[:known] ** 2).sum(axis=0)
             after = before + (centre**2).sum(axis=1) - (whitened[known:] ** 2).sum(axis=0)
             updated[0, lot] += self._surprise @ whitened
@@ -95,7 +98,7 @@ class UpdatedPosterior:
 
     def _covariance(self, cell: np.ndarray, centre: np.ndarray) -> np.ndarray:
         lots = (cell[start : start + _BATCH] for start in range(0, len(cell), _BATCH))
-        stacks = (_kernel().stack(lot, self._seen) for lot in lots)
+        stacks = (_kernel(self.gene).stack(lot, self._seen) for lot in lots)
         shared = np.vstack([process.covariance(self._base.weights, stack) for stack in stacks])
         return shared + centre @ self._centre.T
 
@@ -106,7 +109,7 @@ class UpdatedPosterior:
 
 
 def fit(
-    values: pd.DataFrame, severity: pd.Series, without: pd.DataFrame | None = None
+    gene: Gene, values: pd.DataFrame, severity: pd.Series, without: pd.DataFrame | None = None
 ) -> UpdatedPosterior:
     """Update the built-in model with each row's `position`, `mutant` and severity.
 
@@ -116,7 +119,7 @@ def fit(
     """
     grades = {text: np.mean(classes_named(text)) for text in severity.unique()}
     reports = severity.map(grades).astype(float).groupby(cell_of(values)).mean()
-    reports = reports.drop(_posterior().training, errors="ignore")
+    reports = reports.drop(_posterior(gene).training, errors="ignore")
     if without is not None:
         reports = reports.drop(cell_of(without), errors="ignore")
     if len(reports) > MAX_VARIANTS:
@@ -124,19 +127,19 @@ def fit(
             f"Retraining takes at most {MAX_VARIANTS:,} new missense variants, "
             "more than have ever been reported. Check the file."
         )
-    return UpdatedPosterior(reports.index.to_numpy(), reports.to_numpy())
+    return UpdatedPosterior(gene, reports.index.to_numpy(), reports.to_numpy())
 
 
 @cache
-def _kernel() -> Kernel:
-    return Kernel(load_features())
+def _kernel(gene: Gene) -> Kernel:
+    return Kernel(gene, load_features(gene))
 
 
 @cache
-def _posterior() -> _Posterior:
-    arrays = read_arrays("fviii-scores", "posterior.npz")
-    settings = read_json("fviii-scores", "posterior.json")
-    training = np.flatnonzero(load_built_in().in_training)
+def _posterior(gene: Gene) -> _Posterior:
+    arrays = read_arrays(gene.target("scores"), "posterior.npz")
+    settings = read_json(gene.target("scores"), "posterior.json")
+    training = np.flatnonzero(load_built_in(gene).in_training)
     fitted = np.array([arrays["mean"], arrays["variance"]], dtype=float)
     held_out = fitted.copy()
     held_out[:, training] = arrays["held_out_mean"], arrays["held_out_variance"]

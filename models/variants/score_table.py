@@ -1,4 +1,4 @@
-"""An F8 model as plain arrays, with one cell for every substitution."""
+"""A severity model as plain arrays, with one cell for every substitution."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -10,14 +10,8 @@ import pandas as pd
 from prognostica.data.store import read_arrays, read_json
 from prognostica.models.core.model import Evidence, Explanation, RiskModel
 from prognostica.models.core.saved.calibration import Calibration
-from prognostica.models.variants.reference import AMINO_ACIDS, LENGTH
+from prognostica.models.variants.gene import Gene
 
-BUILT_IN = Evidence(
-    "real",
-    "Trained on real patients' variants",
-    "Fitted to the reported severity of missense variants in the CDC's CHAMP list and the "
-    "Hema-Class study, and tested on variants held out from training.",
-)
 DRIVER_LABELS = {
     "conservation": "Conservation across species",
     "burial": "Burial and packing in the fold",
@@ -26,7 +20,6 @@ DRIVER_LABELS = {
     "exon_edge": "Last base of an exon (splicing)",
     "uncertainty": "Unfolded region or thin evidence",
 }
-SHAPE = (LENGTH, len(AMINO_ACIDS))
 # Saved values are whole ten-thousandths, which keeps files small and sums exact.
 _UNITS = 10_000
 _UNSCORED = -1
@@ -41,9 +34,10 @@ class ScoreTable(RiskModel):
     """
 
     form: ClassVar[str] = "score_table"
+    gene: Gene
     evidence: Evidence
     risk: np.ndarray
-    """The probability of severe disease, given that the variant causes haemophilia A."""
+    """The probability of severe disease, given that the variant causes the disease."""
     low: np.ndarray
     high: np.ndarray
     """With `low`, the 95% interval of `risk`."""
@@ -141,20 +135,20 @@ class ScoreTable(RiskModel):
         }
 
     @classmethod
-    def from_data(cls, data: Mapping[str, Any], evidence: Evidence) -> "ScoreTable":
+    def from_data(cls, gene: Gene, data: Mapping[str, Any], evidence: Evidence) -> "ScoreTable":
         """The table that `to_data` described. Raises ValueError if the data are not one."""
         try:
-            return cls._restore(data, evidence)
+            return cls._restore(gene, data, evidence)
         except (KeyError, TypeError, OverflowError) as error:
             raise ValueError("a part of the score table is missing or malformed") from error
 
     @classmethod
-    def _restore(cls, data: Mapping[str, Any], evidence: Evidence) -> "ScoreTable":
+    def _restore(cls, gene: Gene, data: Mapping[str, Any], evidence: Evidence) -> "ScoreTable":
         drivers = data["drivers"]
         if not isinstance(drivers, list) or not all(isinstance(name, str) for name in drivers):
             raise ValueError("the score table's drivers are not names")
-        risk, low, high, mild = (_checked(data[name], SHAPE) for name in _PROBABILITIES)
-        effects = _checked(data["contributions"], (len(set(drivers)), *SHAPE))
+        risk, low, high, mild = (_checked(data[name], gene.shape) for name in _PROBABILITIES)
+        effects = _checked(data["contributions"], (len(set(drivers)), *gene.shape))
         baseline, average = int(_checked(data["baseline"], ())), float(data["average"])
         lower, upper = map(float, data["grey_zone"])
         scored = risk != _UNSCORED
@@ -164,12 +158,13 @@ class ScoreTable(RiskModel):
         explained = effects.sum(axis=0) + baseline == risk
         if not (ordered & shared & explained)[scored].all():
             raise ValueError("the score table's numbers contradict each other")
-        if scored[0].any() or (scored[1:].sum(axis=1) != SHAPE[1] - 1).any():
+        if scored[0].any() or (scored[1:].sum(axis=1) != gene.shape[1] - 1).any():
             raise ValueError("the score table does not cover every substitution")
         if not (0 <= lower <= upper <= 1 and 0 <= average <= 1 and 0 <= baseline <= _UNITS):
             raise ValueError("the score table's limits are not probabilities")
         divisor = np.where(scored, _UNITS, np.nan)
         return cls(
+            gene,
             evidence,
             risk=risk / divisor,
             low=low / divisor,
@@ -179,15 +174,17 @@ class ScoreTable(RiskModel):
             baseline=baseline / _UNITS,
             average=average,
             grey_zone=(lower, upper),
-            in_training=_checked(data["in_training"], SHAPE).astype(bool),
+            in_training=_checked(data["in_training"], gene.shape).astype(bool),
         )
 
 
-def load_built_in() -> ScoreTable:
+def load_built_in(gene: Gene) -> ScoreTable:
     """The model that ships with the product."""
-    data = read_json("fviii-scores", "scores.json") | read_arrays("fviii-scores", "scores.npz")
+    data = read_json(gene.target("scores"), "scores.json") | read_arrays(
+        gene.target("scores"), "scores.npz"
+    )
     data["drivers"] = [DRIVER_LABELS[name] for name in data["drivers"]]
-    return ScoreTable.from_data(data, BUILT_IN)
+    return ScoreTable.from_data(gene, data, gene.evidence)
 
 
 def cells(values: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

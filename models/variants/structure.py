@@ -1,4 +1,4 @@
-"""Build step: what the crystal structure (2R7E) says about each residue."""
+"""Build step: what the crystal structure says about each residue."""
 
 import warnings
 from pathlib import Path
@@ -11,22 +11,21 @@ from biotite.structure.io.pdb import PDBFile
 
 from prognostica.data.sources import source_path
 from prognostica.models.variants import amino_acids
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.network import centralities, find_contacts
-from prognostica.models.variants.reference import AMINO_ACIDS, LENGTH, SIGNAL_LENGTH, load_reference
+from prognostica.models.variants.reference import AMINO_ACIDS
 
-CRYSTAL = "2R7E.pdb"
-ALPHAFOLD = "alphafold_P00451.pdb"
 _SURFACE_POINTS = 300
 
 
-def build(out: Path) -> None:
+def build(gene: Gene, out: Path) -> None:
     """Write `residues.parquet` and `contacts.parquet`."""
-    atoms = read_atoms(CRYSTAL)
+    atoms = read_atoms(gene, gene.structure.crystal_file)
     contacts = find_contacts(atoms)
     measured = describe_residues(atoms).join(centralities(nx.Graph(contacts.tolist())))
-    residues = measured.reindex(pd.RangeIndex(1, LENGTH + 1, name="position"))
+    residues = measured.reindex(pd.RangeIndex(1, gene.length + 1, name="position"))
     hydropathy = dict(zip(AMINO_ACIDS, amino_acids.scale(amino_acids.HYDROPATHY), strict=True))
-    residues["hydrophobicity"] = [hydropathy[code] for code in load_reference().protein]
+    residues["hydrophobicity"] = [hydropathy[code] for code in gene.reference.protein]
     # The eigenvector solver starts at random; rounding makes every build write the same bytes.
     residues = residues.round(9).astype(np.float32)
     residues.insert(0, "in_structure", residues.index.isin(measured.index))
@@ -35,16 +34,22 @@ def build(out: Path) -> None:
     pairs.to_parquet(out / "contacts.parquet", compression="zstd")
 
 
-def read_atoms(file: str) -> struc.AtomArray:
+def read_atoms(gene: Gene, file: str) -> struc.AtomArray:
     """The protein's heavy atoms, with HGVS positions as residue numbers."""
     with warnings.catch_warnings():
         # The AlphaFold file leaves its element column blank.
         warnings.filterwarnings("ignore", ".*elements were guessed")
         atoms = PDBFile.read(source_path(file)).get_structure(model=1, extra_fields=["b_factor"])
     atoms = atoms[struc.filter_amino_acids(atoms) & (atoms.element != "H")]
-    if file == CRYSTAL:
-        atoms.res_id += SIGNAL_LENGTH
+    if file == gene.structure.crystal_file:
+        atoms.res_id += gene.legacy_offset
     return atoms
+
+
+def read_confidence(gene: Gene) -> np.ndarray:
+    """AlphaFold's confidence in each residue, from 0 to 100."""
+    atoms = read_atoms(gene, gene.structure.predicted_file)
+    return np.asarray(atoms.b_factor[atoms.atom_name == "CA"], dtype=np.float32)
 
 
 def describe_residues(atoms: struc.AtomArray) -> pd.DataFrame:

@@ -8,10 +8,13 @@ import pandas as pd
 
 from prognostica.data.fields import Field, Kind
 from prognostica.models.core.condition import Refit, Retraining
+from prognostica.models.core.deferred import Deferred
 from prognostica.models.core.model import RiskModel
 from prognostica.models.validation.cohort import Cohort
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.residues import load_residues
-from prognostica.models.variants.score_table import BUILT_IN, cells
+from prognostica.models.variants.score_table import cells
 
 MAX_VARIANTS = 5_000
 _OF_RESIDUE = (
@@ -20,39 +23,40 @@ _OF_RESIDUE = (
 )
 
 
-def paper_features(values: pd.DataFrame) -> pd.DataFrame:
+def paper_features(gene: Gene, values: pd.DataFrame) -> pd.DataFrame:
     """The kinds of feature that the paper gave its classifiers, blank outside the structure."""
     from prognostica.models.variants.amino_acids import distances
-    from prognostica.models.variants.reference import AMINO_ACIDS, load_reference
 
-    features = load_residues().loc[values["position"], list(_OF_RESIDUE)].set_axis(values.index)
+    features = load_residues(gene).loc[values["position"], list(_OF_RESIDUE)].set_axis(values.index)
     rows, mutants = cells(values)
-    original = np.array([AMINO_ACIDS.index(letter) for letter in load_reference().protein])
+    original = np.array([AMINO_ACIDS.index(letter) for letter in gene.reference.protein])
     return features.astype(float).assign(distance=distances()[original[rows], mutants])
 
 
 def add_variants(
-    cohort: Cohort, tested: pd.DataFrame | None
+    gene: Gene, cohort: Cohort, tested: pd.DataFrame | None
 ) -> tuple[Callable[[pd.DataFrame], np.ndarray], Callable[[], RiskModel]]:
     """The built-in method refitted with a centre's reports: its held-out risks, and its table."""
     from prognostica.models.variants import retraining
 
     names = np.array([level.name for level in cohort.condition.outcome.field.choices])
     fitted = retraining.fit(
-        cohort.values, pd.Series(names[cohort.level], cohort.values.index), tested
+        gene, cohort.values, pd.Series(names[cohort.level], cohort.values.index), tested
     )
     average = cohort.events / cohort.cases
-    return fitted.risk, lambda: replace(fitted.table(BUILT_IN), average=average)
+    return fitted.risk, lambda: replace(fitted.table(gene.evidence), average=average)
 
 
-RETRAINING = Retraining(
-    fields=tuple(Field(name, name, Kind.NUMBER) for name in (*_OF_RESIDUE, "distance")),
-    features=paper_features,
-    barred="Sees only your variants",
-    refit=Refit(
-        "variants_added",
-        "Built-in method, with your new variants added",
-        add_variants,
-        MAX_VARIANTS,
-    ),
-)
+def how_to_retrain(gene: Gene) -> Retraining:
+    """What a centre's variants of this gene can be used to fit."""
+    return Retraining(
+        fields=tuple(Field(name, name, Kind.NUMBER) for name in (*_OF_RESIDUE, "distance")),
+        features=Deferred(f"{__name__}:paper_features", (gene,)),
+        barred="Sees only your variants",
+        refit=Refit(
+            "variants_added",
+            "Built-in method, with your new variants added",
+            Deferred(f"{__name__}:add_variants", (gene,)),
+            MAX_VARIANTS,
+        ),
+    )

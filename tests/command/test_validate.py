@@ -8,6 +8,7 @@ from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from prognostica import cli
 from prognostica.models.conditions import NAMES, get_condition
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.validation.examples import example_table
 from tests.models.metrics.test_metrics import simulate
 
@@ -175,12 +176,12 @@ def test_a_living_patient_followed_too_briefly_is_left_out(validate):
 
 
 def test_variants_that_the_model_learned_from_are_reported_apart(validate, tmp_path):
-    from prognostica.models.variants.reference import AMINO_ACIDS, hgvs_name
+    from prognostica.models.variants.reference import AMINO_ACIDS
 
     model = get_condition("fviii").load_model()
     cells = [*np.argwhere(model.in_training)[6:36], *np.argwhere(model.risk > 0)[-900::45]]
     known = sum(model.in_training[tuple(cell)] for cell in cells)
-    variants = [f"HGVS {hgvs_name(row + 1, AMINO_ACIDS[column])}" for row, column in cells]
+    variants = [f"HGVS {F8.hgvs_name(row + 1, AMINO_ACIDS[column])}" for row, column in cells]
     rows = pd.DataFrame({"variant": variants, "severity": ["mild", "severe"] * 25})
     scored = pd.read_csv(io.StringIO(score("fviii", rows, tmp_path)))
     found = validate(scored, "--outcome", "severity")

@@ -9,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from prognostica.data.sources import viewer_script
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.variants.score_table import load_built_in
 from tests import dashboard
 
@@ -155,7 +156,7 @@ def test_downloads_and_the_way_to_the_calculator_and_back(server, browser, open_
 
     atoms = download(page, "Structure with scores").decode().splitlines()
     carbon = next(line for line in atoms if line[12:26] == " CA  ARG B2150")
-    worst = 100 * np.nanmax(load_built_in().risk[2168])
+    worst = 100 * np.nanmax(load_built_in(F8).risk[2168])
     assert float(carbon[60:66]) == pytest.approx(worst, abs=0.006)
     assert download(page, "All scores").count(b"\n") == 2351 * 19 + 1
     (tmp_path / "page.html").write_bytes(download(page, "py3Dmol page"))

@@ -10,8 +10,9 @@ import pytest
 
 from prognostica import cli
 from prognostica.models.conditions import NAMES, get_condition
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.validation.examples import example_table
-from prognostica.models.variants.reference import AMINO_ACIDS, hgvs_name
+from prognostica.models.variants.reference import AMINO_ACIDS
 
 
 @pytest.fixture
@@ -185,7 +186,7 @@ def test_scored_variants_carry_their_verdict_and_whether_they_were_trained_on(sc
     risk = np.where(np.arange(len(model.risk))[:, None] > 1800, model.risk, np.nan)
     kinds = [(risk >= high) & model.in_training, (risk <= low) & ~model.in_training]
     cells = [np.argwhere(kind)[0] for kind in (*kinds, (risk > low) & (risk < high))]
-    names = [hgvs_name(row + 1, AMINO_ACIDS[column]) for row, column in cells]
+    names = [F8.hgvs_name(row + 1, AMINO_ACIDS[column]) for row, column in cells]
     scored = score("fviii", pd.DataFrame({"variant": [*names, "p.Asp1260Glu", "Inv22"]}))
     assert scored["verdict"].tolist() == ["Severe", "Not severe", "Uncertain", "", ""]
     assert scored["in_training"][[0, 1, 4]].tolist() == ["yes", "no", ""]

@@ -13,6 +13,7 @@ from prognostica.components.result import percent
 from prognostica.components.variants.entry import EXAMPLES
 from prognostica.components.variants.prediction import HEADLINE
 from prognostica.models.conditions.f8.champ import read_champ
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.core.model import Evidence
 from prognostica.models.variants.names import Effect, read_variant
 from prognostica.models.variants.names.notes import against_reports, is_scored, verdicts
@@ -62,7 +63,7 @@ def test_an_empty_form_gives_no_risk(app):
 
 @pytest.mark.parametrize("text", [*EXAMPLES.values(), "c.7054T>C", "c.-112G>A", "p.Thr7Pro", "p.="])
 def test_only_a_missense_variant_gets_a_score(app, text):
-    variant = read_variant(text).variant
+    variant = read_variant(F8, text).variant
     is_missense = bool(variant) and variant.effect is Effect.MISSENSE
     page = enter(app, text)
     assert (HEADLINE in page) == (is_missense and is_scored(variant))
@@ -97,7 +98,7 @@ def test_a_handed_over_variant_is_not_reinterpreted_by_an_earlier_choice(app):
 
 
 def test_a_local_model_drives_the_page_and_is_labelled(app):
-    built_in = load_built_in()
+    built_in = load_built_in(F8)
     risk = np.where(np.isnan(built_in.risk), np.nan, 0.97)
     local = replace(
         built_in,
@@ -120,10 +121,10 @@ def type_variant(page, text):
 def test_a_bare_clone_gives_a_result_choices_and_a_summary(open_page, bare_server):
     page = open_page(f"{bare_server}/fviii")
     type_variant(page, "c.6506G>A")
-    risk = percent(load_built_in().risk[CELL])
+    risk = percent(load_built_in(F8).risk[CELL])
     expect(page.locator(".pg-risk")).to_have_text(risk)
-    expect(page.locator(".f8-verdict")).to_be_in_viewport(ratio=1)
-    expect(page.locator(".f8-substitutions tbody tr")).to_have_count(19)
+    expect(page.locator(".variant-verdict")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".variant-substitutions tbody tr")).to_have_count(19)
     expect(page.get_by_role("button", name="Fetch the CHAMP list")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Printable summary").click()
@@ -134,14 +135,14 @@ def test_a_bare_clone_gives_a_result_choices_and_a_summary(open_page, bare_serve
     type_variant(page, "Ile288Thr")
     expect(page.locator(".pg-risk")).to_have_count(0)
     page.get_by_role("button", name="Legacy Ile288Thr").click()
-    expect(page.locator(".f8-identity")).to_contain_text("p.Ile307Thr")
+    expect(page.locator(".variant-identity")).to_contain_text("p.Ile307Thr")
 
     type_variant(page, "p.Asp1260Glu")
-    expect(page.locator(".f8-class")).to_contain_text("No risk is given")
-    expect(page.locator(".pg-risk, .f8-substitutions")).to_have_count(0)
+    expect(page.locator(".variant-class")).to_contain_text("No risk is given")
+    expect(page.locator(".pg-risk, .variant-substitutions")).to_have_count(0)
 
     type_variant(page, "R2166X")
-    expect(page.locator(".f8-share")).to_contain_text("distinct nonsense variants")
+    expect(page.locator(".variant-share")).to_contain_text("distinct nonsense variants")
     type_variant(page, "[x](http://127.0.0.1:9) <b>y</b>")
     expect(page.get_by_role("alert")).to_contain_text("<b>y</b>")
     expect(page.get_by_role("alert").get_by_role("link")).to_have_count(0)
@@ -152,7 +153,7 @@ def test_with_the_sources_reports_come_first_and_the_residue_leads_on(open_page,
     listed = read_champ().set_index("cdna").loc["c.6506G>A"]
     page = open_page(f"{server}/fviii")
     type_variant(page, "c.6506G>A")
-    cells = page.locator(".f8-same td:not(.f8-comment)")
+    cells = page.locator(".variant-same td:not(.variant-comment)")
     expect(cells).to_have_text([listed["severity"].capitalize(), listed["inhibitor"].capitalize()])
     expect(cells.first).to_be_in_viewport()
     text = page.get_by_test_id("stMain").inner_text()

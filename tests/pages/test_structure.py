@@ -10,6 +10,7 @@ from streamlit.testing.v1 import AppTest
 from prognostica.components import palette
 from prognostica.components.viewer.colourings import NO_VALUE, by_severity
 from prognostica.components.viewer.heat_map import heat_map_figure
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.core.model import Evidence
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.residues import load_residues
@@ -40,24 +41,24 @@ def test_the_scale_is_fixed_and_a_missing_score_is_grey():
 
 
 def test_each_colouring_reads_its_own_value():
-    app, row = open_app().run(), load_built_in().risk[2168]
+    app, row = open_app().run(), load_built_in(F8).risk[2168]
     assert reading(app, 2169) == f"Score {np.nanmean(row):.0%}"
     assert len(app.get("bidi_component")[0].proto.json) < 20_000
     expected = {
         "Worst severity": f"Score {np.nanmax(row):.0%}",
         "Domain": "C1 domain",
-        "Exposure": f"{load_residues()['exposure'][2169]:.0%} exposed",
+        "Exposure": f"{load_residues(F8)['exposure'][2169]:.0%} exposed",
         "One substitution": f"Score {round(100 * row[AMINO_ACIDS.index('A')])}%",
     }
     for choice, text in expected.items():
         assert reading(app.selectbox("colour").select(choice).run(), 2169) == text
     assert reading(app.selectbox("to").select("Arginine").run(), 2169) == "No score"
     app.selectbox("colour").select("Centrality").run().selectbox("measure").select("Betweenness")
-    assert reading(app.run(), load_residues()["betweenness"].idxmax()) == "Above >99% of residues"
+    assert reading(app.run(), load_residues(F8)["betweenness"].idxmax()) == "Above >99% of residues"
 
 
 def test_a_local_model_colours_only_its_owners_page():
-    built_in = load_built_in()
+    built_in = load_built_in(F8)
     evidence = Evidence("local", "Our centre", "")
     local = replace(built_in, evidence=evidence, risk=built_in.risk * 0 + 0.9)
     owner = open_app()
@@ -107,7 +108,7 @@ def test_one_button_fetches_all_that_is_missing(monkeypatch, tmp_path):
 
 
 def test_the_heat_map_puts_each_score_in_its_cell():
-    table = load_built_in()
+    table = load_built_in(F8)
     cells = heat_map_figure(table, 2039, 2191).data[0]
     value = cells.z[cells.y.index("His"), 2169 - cells.x0]
     assert value == pytest.approx(table.risk[2168, AMINO_ACIDS.index("H")])

@@ -12,7 +12,7 @@ from prognostica.components.methods.topic import beside, explain_gap, introduce,
 from prognostica.components.navigation import tool
 from prognostica.components.plotting import figure, show
 from prognostica.data.published import hemaclass as paper
-from prognostica.models.variants.reference import DOMAINS, hgvs_name
+from prognostica.models.conditions.f8.gene import F8
 
 _EVIDENCE = real("Predictions of a model trained on real patients")
 
@@ -46,7 +46,7 @@ def topic() -> None:
             ("Least tolerant domains", "A1 and A3", *map(highest_domains, SCORE_NAMES)),
             (
                 "Its most sensitive residues",
-                ", ".join(hgvs_name(position)[2:] for position in paper.HOT_SPOTS),
+                ", ".join(F8.hgvs_name(position)[2:] for position in paper.HOT_SPOTS),
                 *(f"{len({*paper.HOT_SPOTS} & {*best})} are in the top {top}" for best in tops),
             ),
         ],
@@ -74,7 +74,7 @@ def _profile(means: pd.Series) -> go.Figure:
         return go.Scatter(
             x=scores.index,
             y=scores,
-            text=[hgvs_name(position) for position in scores.index],
+            text=[F8.hgvs_name(position) for position in scores.index],
             name=name,
             mode="markers",
             marker=marker,
@@ -88,7 +88,7 @@ def _profile(means: pd.Series) -> go.Figure:
         ),
     ]
     chart = figure(traces, x="Residue (HGVS)", y="Mean score", basis=_EVIDENCE.label, height=380)
-    for domain in DOMAINS:
+    for domain in F8.domains:
         if domain.name.isupper():
             middle = (domain.first + domain.last) / 2
             chart.add_annotation(x=middle, y=1.08, text=domain.name, showarrow=False)
@@ -98,7 +98,7 @@ def _profile(means: pd.Series) -> go.Figure:
 
 
 def _domain_table(found: dict[str, Any]) -> pd.DataFrame:
-    names = [domain.name for domain in DOMAINS if domain.name.isupper() and domain.name != "B"]
+    names = [domain.name for domain in F8.domains if domain.name.isupper() and domain.name != "B"]
     return pd.DataFrame(
         {"Mean score": label, **{name: f"{found['domains'][model][name]:.2f}" for name in names}}
         for model, label in SCORE_NAMES.items()

@@ -56,7 +56,8 @@ export async function savePicture(stage, labels, data, { background, ink, font }
   for (const line of lines) write(line, MARGIN, (y += LINE));
 
   const href = canvas.toDataURL("image/png");
-  Object.assign(document.createElement("a"), { href, download: "factor-viii.png" }).click();
+  const download = `${data.gene.stem}.png`;
+  Object.assign(document.createElement("a"), { href, download }).click();
 }
 
 function wrap(pen, text, width) {

@@ -58,7 +58,7 @@ class Viewer {
     this.root.classList.toggle("pv-compact", data.compact);
     this.root.ariaBusy = "true";
     this.part("stage").ariaLabel =
-      `Factor VIII in 3D. ${data.colouring.title}. Arrow keys turn it; plus and minus zoom.`;
+      `${data.gene.title} in 3D. ${data.colouring.title}. Arrow keys turn it; plus and minus zoom.`;
     this.schedule();
   }
 

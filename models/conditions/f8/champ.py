@@ -1,15 +1,15 @@
 """The CDC's list of reported F8 variants (CHAMP), as a tidy frame."""
 
+import io
 import re
 
 import pandas as pd
+from python_calamine import CalamineWorkbook
 
 from prognostica.data.sources import source_path
-from prognostica.data.workbooks import read_sheets
-from prognostica.models.variants.reference import THREE_LETTERS, load_reference
+from prognostica.models.conditions.f8.gene import F8
+from prognostica.models.variants.reference import THREE_LETTERS
 
-SOURCE = "champ_2020.xlsx"
-NOT_REPORTED = "not reported"
 _COLUMNS = {
     "HGVS cDNA": "cdna",
     "HGVS Protein": "protein",
@@ -39,7 +39,9 @@ def read_champ() -> pd.DataFrame:
     taken over undated from HAMSTeRS. `position` is the first residue changed, or 0 where CHAMP
     names none; `mutant` is the new amino acid's letter, for missense variants alone.
     """
-    header, *rows = read_sheets(source_path(SOURCE).read_bytes())["CHAMP Mutation List"]()
+    content = io.BytesIO(source_path(F8.reported_in.source_file).read_bytes())
+    cells = CalamineWorkbook.from_filelike(content).get_sheet_by_name("CHAMP Mutation List")
+    header, *rows = ([_text(cell) for cell in row] for row in cells.iter_rows())
     sheet = pd.DataFrame(rows, columns=[" ".join(name.split()) for name in header])
     sheet = sheet.apply(lambda column: column.str.strip())
     champ = sheet[list(_COLUMNS)].rename(columns=_COLUMNS)
@@ -58,11 +60,15 @@ def read_champ() -> pd.DataFrame:
     return champ
 
 
+def _text(cell: object) -> str:
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
 def _protein_change(cdna: str, protein: str) -> tuple[int, str]:
     # Two protein names in the list contradict the reference, so the base change decides.
     if point := re.fullmatch(r"c\.(\d+)[ACGT]>([ACGT])", cdna):
         base, new = int(point[1]), point[2]
         position = (base + 2) // 3
-        changes = load_reference().single_base_changes(position)
+        changes = F8.reference.single_base_changes(position)
         return position, next(mutant for *change, mutant in changes if change == [base, new])
     return int(protein[5:-3]), _ONE_LETTER[protein[-3:]]

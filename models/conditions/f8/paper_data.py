@@ -5,9 +5,11 @@ Each frame names its substitutions by `position` and `mutant`, an index into AMI
 
 import warnings
 
+import numpy as np
 import pandas as pd
 
 from prognostica.data.sources import source_path
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.variants.reference import AMINO_ACIDS, THREE_LETTERS
 
 TRAINING = "hemaclass_training.tsv"
@@ -34,6 +36,12 @@ def read_predictions() -> pd.DataFrame:
     scores["naive_bayes"] = bayes["prob.Severe"].to_numpy()
     scores["tree"] = tree["prob.Severe"].to_numpy()
     return scores.assign(score=(scores["naive_bayes"] + scores["tree"]) / 2)
+
+
+def read_consurf() -> np.ndarray:
+    """Each position's rank by ConSurf's rate of evolution, from the paper's files, or NaN."""
+    rates = read_predictions().groupby("position")["consurfDB"].first()
+    return rates.rank().reindex(range(1, F8.length + 1)).to_numpy()
 
 
 def read_alanine_scans() -> pd.DataFrame:

@@ -9,9 +9,10 @@ from aaindex import aaindex1
 from scipy.stats import rankdata, spearmanr
 
 from prognostica.data.sources import source_path
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.variants import amino_acids
 from prognostica.models.variants.network import centralities
-from prognostica.models.variants.reference import AMINO_ACIDS, SIGNAL_LENGTH, THREE_LETTERS
+from prognostica.models.variants.reference import AMINO_ACIDS, THREE_LETTERS
 
 CENTRALITIES = ("degree", "betweenness", "closeness", "constraint", "pagerank", "authority", "core")
 RANK_BINS = 10
@@ -20,7 +21,7 @@ RANK_BINS = 10
 def paper_network() -> nx.Graph:
     """The paper's residue network, in HGVS numbering."""
     rows = pd.read_csv(source_path("hemaclass_network.tsv"), sep="\t")
-    edges = rows.loc[rows["type"] == "combi", ["node1", "node2"]] + SIGNAL_LENGTH
+    edges = rows.loc[rows["type"] == "combi", ["node1", "node2"]] + F8.legacy_offset
     return nx.Graph(edges.to_numpy().tolist())
 
 

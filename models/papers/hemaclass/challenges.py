@@ -9,6 +9,7 @@ from scipy.stats import mannwhitneyu
 
 from prognostica.data.store import read_json, write_json
 from prognostica.models.conditions.f8.champ import read_champ
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.conditions.f8.labels import read_labels
 from prognostica.models.conditions.f8.paper_data import read_alanine_scans
 from prognostica.models.metrics.discrimination import auc_interval
@@ -22,12 +23,14 @@ from prognostica.models.papers.hemaclass.dataset import (
 from prognostica.models.papers.hemaclass.protocols import ADASYN
 from prognostica.models.training.algorithms import paper_algorithms
 from prognostica.models.training.tuning import Recipe, fit_each
-from prognostica.models.variants.reference import AMINO_ACIDS, domain_of
+from prognostica.models.variants.reference import AMINO_ACIDS
 
 MEMBERS = ["decision_tree", "naive_bayes"]
 PRESERVED_ABOVE = 50
 HIGH_SCORE = 0.63
 _TOP_RESIDUES = 20
+# A band is half a hundredth wide, so that no cut-off or rounding to hundredths divides one.
+_BANDS = 200
 _KEY = ["position", "mutant"]
 
 
@@ -107,7 +110,13 @@ def champ_pairs(scores: pd.DataFrame, variants: Variants) -> pd.DataFrame:
     labels = read_labels().query("not in_paper and mildest == worst")
     pairs = labels.merge(scores, on=_KEY)
     pairs["new_residue"] = ~pairs["position"].isin(variants.position)
-    return pairs[["published", "ensemble", "new_residue"]].assign(grade=pairs["worst"])
+    # The paper's scores are kept as a histogram, and apart from ours: no row holds its value.
+    bands = np.minimum(np.floor(pairs["published"] * _BANDS), _BANDS - 1)
+    pairs = pairs.assign(published=(bands + 0.5) / _BANDS, grade=pairs["worst"])
+    strata = pairs.groupby(["new_residue", "grade"])
+    pairs["ensemble"] = strata["ensemble"].transform(np.sort)
+    pairs["published"] = strata["published"].transform(np.sort)
+    return pairs[["published", "ensemble", "new_residue", "grade"]]
 
 
 def describe_substitutions(scores: pd.DataFrame) -> dict[str, Any]:
@@ -122,7 +131,9 @@ def describe_substitutions(scores: pd.DataFrame) -> dict[str, Any]:
         "high_from": HIGH_SCORE,
         "published_top": by_residue["published"].nlargest(_TOP_RESIDUES).index.to_numpy(),
         "high": (unreported >= HIGH_SCORE).sum().to_dict(),
-        "domains": by_residue.groupby(lambda position: domain_of(position).name).mean().to_dict(),
+        "domains": by_residue.groupby(lambda position: F8.domain_of(position).name)
+        .mean()
+        .to_dict(),
         "position": by_residue.index.to_numpy(),
         "mean_score": by_residue["ensemble"].round(3).to_numpy(),
     }

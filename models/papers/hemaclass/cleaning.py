@@ -13,10 +13,10 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
 from prognostica.data.values import parse_table
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.core.condition import Numbering
 from prognostica.models.papers.hemaclass.activity import Activity, Fault, read_activity
 from prognostica.models.variants.names import Effect, Reading, read_columns
-from prognostica.models.variants.reference import LENGTH, SIGNAL_LENGTH
 
 MAX_REPORTS = 50_000
 _OTHER_UNITS = ("IU/mL", "U/mL", "kIU/L", "IU/L", "fraction")
@@ -114,7 +114,7 @@ def clean_reports(table: Table, numbering: Numbering = None) -> Cleaned:
     reports = parse_table(table, FIELDS, match).values
     for name in match.keys() & {"one_stage", "chromogenic"}:
         _check_scale(reports[name], reports["severity"], match[name])
-    read = cache(lambda name, protein: read_columns(name or protein, protein, numbering))
+    read = cache(lambda name, protein: read_columns(F8, name or protein, protein, numbering))
     read_assay = cache(read_activity)
 
     def judge(report: dict[str, str]) -> Verdict:
@@ -163,8 +163,8 @@ def _judge(
     if variant is None:
         return Verdict(UNREADABLE, reading.problem)
     if variant.effect is not Effect.MISSENSE:
-        return Verdict(NOT_MISSENSE, variant.effect.noun)
-    if not SIGNAL_LENGTH < variant.position <= LENGTH:
+        return Verdict(NOT_MISSENSE, variant.noun)
+    if not F8.legacy_offset < variant.position <= F8.length:
         return Verdict(NOT_MATURE, "in the signal peptide")
     assays: list[Activity] = []
     for text, activity in activities.items():

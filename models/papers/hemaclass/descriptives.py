@@ -11,21 +11,21 @@ from scipy.stats import f_oneway, tukey_hsd
 
 from prognostica.data.store import write_json
 from prognostica.models.conditions.f8.champ import read_champ
-from prognostica.models.conditions.f8.labels import CLASSES
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.papers.hemaclass import agreement
 from prognostica.models.papers.hemaclass.boxes import box_summary
 from prognostica.models.papers.hemaclass.dataset import FEATURES, substitution_table, training_table
-from prognostica.models.variants.reference import load_reference
+from prognostica.models.variants.labels import CLASSES
 from prognostica.models.variants.residues import load_contacts, load_residues
-from prognostica.models.variants.structure import ALPHAFOLD, describe_residues, read_atoms
+from prognostica.models.variants.structure import describe_residues, read_atoms
 
 TORSION_STEP = 10
 
 
 def build(out: Path) -> None:
     """Write one JSON file of aggregates for each topic."""
-    residues, variants = load_residues(), training_table()
-    networks = {"paper": agreement.paper_network(), "ours": nx.Graph(load_contacts().tolist())}
+    residues, variants = load_residues(F8), training_table()
+    networks = {"paper": agreement.paper_network(), "ours": nx.Graph(load_contacts(F8).tolist())}
     published = substitution_table().groupby("position").first()
     champ = read_champ()
     reported = {*champ.loc[champ["variant_class"] == "missense", "position"], *variants["position"]}
@@ -80,8 +80,8 @@ def by_degree(graph: nx.Graph, reported: set[int]) -> dict[str, np.ndarray]:
 def compare_torsions(crystal: pd.DataFrame) -> dict[str, Any]:
     """The Ramachandran plot of the same residues in the crystal and in AlphaFold's model."""
     crystal = crystal.dropna(subset=["phi", "psi"])
-    predicted = describe_residues(read_atoms(ALPHAFOLD)).loc[crystal.index]
-    glycine = np.array([load_reference().residue(position) == "G" for position in crystal.index])
+    predicted = describe_residues(read_atoms(F8, F8.structure.predicted_file)).loc[crystal.index]
+    glycine = np.array([F8.reference.residue(position) == "G" for position in crystal.index])
     edges = np.arange(-180, 181, TORSION_STEP)
     plots = {}
     for name, angles in {"crystal": crystal[~glycine], "alphafold": predicted[~glycine]}.items():

@@ -4,9 +4,8 @@ import re
 
 from prognostica.models.variants.names.scanning import Mentions
 from prognostica.models.variants.names.variant import Choice, Effect, Unreadable, Variant
-from prognostica.models.variants.reference import load_reference
 
-_STRUCTURAL = {Effect.LARGE, Effect.INVERSION_22, Effect.INVERSION_1}
+_STRUCTURAL = {Effect.LARGE, Effect.INVERSION}
 _SLACK = 10
 """Residues by which laboratories' names for one deletion or insertion differ, within a repeat."""
 _ALSO_CALLED = {
@@ -41,19 +40,19 @@ def is_near(variant: Variant, named: Variant) -> bool:
 
 def check_description(variant: Variant, mentions: Mentions) -> None:
     """Refuse a text whose words contradict its variant, or add another."""
-    name = variant.hgvs or f"the {variant.effect.noun}"
-    fair = {variant.effect, *_ALSO_CALLED.get(variant.effect, ())}
+    name = variant.hgvs or f"the {variant.noun}"
+    fair = {variant.class_name, *_ALSO_CALLED.get(variant.effect, ())}
     if variant.effect is Effect.NONSENSE and variant.cdna and ">" not in variant.cdna:
         fair.add(Effect.FRAMESHIFT)
     if variant.effect is not Effect.MISSENSE and variant.at_exon_edge:
         fair.add(Effect.SPLICE)
     for described in mentions.described:
-        if described.effect in fair:
+        if described.class_name in fair:
             continue
         if _STRUCTURAL & {variant.effect, described.effect}:
             raise several()
         raise Unreadable(
-            f"the text says {described.effect}, but {name} is of class {variant.effect}"
+            f"the text says {described.class_name}, but {name} is of class {variant.class_name}"
         )
     if mentions.no_product and variant.effect is Effect.MISSENSE:
         raise Unreadable(
@@ -81,7 +80,7 @@ def _is_beside(variant: Variant, named: Variant) -> bool:
 
 def _anchors(variant: Variant) -> list[int]:
     """The coding bases from which the cDNA name counts."""
-    ends = {"-": 1, "*": len(load_reference().coding)}
+    ends = {"-": 1, "*": len(variant.gene.reference.coding)}
     return [ends.get(side, int(base)) for side, base in _ANCHOR.findall(variant.cdna)]
 
 
@@ -91,7 +90,7 @@ def _exons(variant: Variant) -> set[int]:
         return set(variant.exons)
     if variant.intron:
         return {variant.intron, variant.intron + 1}
-    exons = [load_reference().exon(base) for base in _anchors(variant)]
+    exons = [variant.gene.reference.exon(base) for base in _anchors(variant)]
     if not exons or re.search(r"(?<![+-])\?", variant.cdna):
         return set()
     return set(range(min(exons), max(exons) + 1))

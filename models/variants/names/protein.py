@@ -4,17 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names.consequence import residue_change, spell
 from prognostica.models.variants.names.variant import Effect, Unreadable, Variant
-from prognostica.models.variants.reference import (
-    AMINO_ACIDS,
-    FULL_NAMES,
-    LENGTH,
-    STOP,
-    THREE_LETTERS,
-    from_legacy,
-    load_reference,
-)
+from prognostica.models.variants.reference import AMINO_ACIDS, FULL_NAMES, STOP, THREE_LETTERS
 
 CODES = {
     **{name: code for code, name in FULL_NAMES.items()},
@@ -39,6 +32,7 @@ PATTERN = (
 class ProteinName(NamedTuple):
     """A protein name before its numbering is settled."""
 
+    gene: Gene
     residues: tuple[tuple[str, int], ...]
     """Each reference residue that it states, with the number as written."""
     prefixed: bool
@@ -50,7 +44,7 @@ class ProteinName(NamedTuple):
 
     def fits(self) -> dict[str, Variant]:
         """The variant that it names in each numbering where the reference has its residues."""
-        return {numbering: self._at(*ends) for numbering, ends in _places(self.residues)}
+        return {numbering: self._at(*ends) for numbering, ends in _places(self.gene, self.residues)}
 
     def __str__(self) -> str:
         place = "_".join(f"{THREE_LETTERS[code]}{number}" for code, number in self.residues)
@@ -58,34 +52,36 @@ class ProteinName(NamedTuple):
 
     def mismatch(self, what: str = "the reference") -> str:
         """Why it does not fit, with the right residue in each numbering."""
-        residue = load_reference().residue
+        gene = self.gene
+        residue = gene.reference.residue
         _, number = next(
             (item for item in self.residues if residue(item[1]) != item[0]), self.residues[0]
         )
         found = [
             f"{THREE_LETTERS[residue(position)]} in {numbering} numbering"
-            for numbering, position in (("HGVS", number), ("legacy", from_legacy(number)))
+            for numbering, position in (("HGVS", number), ("legacy", gene.from_legacy(number)))
             if residue(position)
         ]
         if not found:
-            return f"factor VIII has no residue {number}: it has {LENGTH:,} residues"
+            return f"{gene.protein_name} has no residue {number}: it has {gene.length:,} residues"
         return f"{self} does not fit {what}: residue {number} is {' and '.join(found)}"
 
     def _at(self, first: int, last: int) -> Variant:
+        gene = self.gene
         if self.effect is None:
-            return residue_change(first, self.mutant)
-        effect = {1: Effect.START_CODON, LENGTH + 1: Effect.STOP_LOSS}.get(first, self.effect)
-        return Variant(effect, first, self.change, last=last if last > first else 0)
+            return residue_change(gene, first, self.mutant)
+        effect = {1: Effect.START_CODON, gene.length + 1: Effect.STOP_LOSS}.get(first, self.effect)
+        return Variant(gene, effect, first, self.change, last=last if last > first else 0)
 
 
 @lru_cache(maxsize=10_000)
-def _places(residues: tuple[tuple[str, int], ...]) -> list[tuple[str, tuple[int, int]]]:
+def _places(gene: Gene, residues: tuple[tuple[str, int], ...]) -> list[tuple[str, tuple[int, int]]]:
     """The first and last position, in each numbering that has these residues there."""
-    residue = load_reference().residue
+    residue = gene.reference.residue
     (code, number), (last_code, last_number) = residues[0], residues[-1]
     places = {
         "hgvs": (number, last_number),
-        "legacy": (from_legacy(number), from_legacy(last_number)),
+        "legacy": (gene.from_legacy(number), gene.from_legacy(last_number)),
     }
     return [
         (numbering, (first, last))
@@ -94,14 +90,14 @@ def _places(residues: tuple[tuple[str, int], ...]) -> list[tuple[str, tuple[int,
     ]
 
 
-def read_protein(found: re.Match[str]) -> ProteinName:
+def read_protein(gene: Gene, found: re.Match[str]) -> ProteinName:
     """The name that a match of PATTERN holds."""
     residues = [(CODES[found["residue"]], int(found["number"]))]
     if found["residue2"]:
         residues.append((CODES[found["residue2"]], int(found["number2"])))
         if residues[1][1] <= residues[0][1] or not found["edit"]:
             raise Unreadable("a range of residues must run forwards and end in del, dup or ins")
-    name = ProteinName(tuple(residues), bool(found["prefix"]), "")
+    name = ProteinName(gene, tuple(residues), bool(found["prefix"]), "")
     if found["edit"]:
         return _with_edit(name, found["edit"], found["added"] or "", len(found["residue"]) > 1)
     if found["shift"]:
@@ -111,7 +107,7 @@ def read_protein(found: re.Match[str]) -> ProteinName:
 
 def _with_mutant(name: ProteinName, written: str, mutant: str) -> ProteinName:
     if mutant == "?":
-        if name.residues[0] in (("M", 1), ("M", -19)):
+        if name.residues[0] in (("M", 1), ("M", -name.gene.legacy_offset)):
             return name._replace(effect=Effect.START_CODON, change="?")
         if name.residues[0][0] == STOP:
             return name._replace(effect=Effect.STOP_LOSS, change="?")

@@ -2,41 +2,43 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from prognostica.models.core.condition import Numbering
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names import dna
 from prognostica.models.variants.names.agreement import agree, check_description, is_near, several
 from prognostica.models.variants.names.protein import CODES, ProteinName
-from prognostica.models.variants.names.scanning import EXAMPLE, Mentions, scan
+from prognostica.models.variants.names.scanning import Mentions, advice, scan
 from prognostica.models.variants.names.variant import Choice, Effect, Reading, Unreadable, Variant
 
 _TITLES = {"hgvs": "HGVS", "legacy": "legacy"}
 _CARRIER = "The text says heterozygous. The result is for a male with this variant, not a carrier"
 _PLAIN = re.compile(
-    r"(?:nm_000132\.[34](?:\(f8\))?:)?c\.([1-9][0-9]{0,3})([acgt])>([acgt])"
+    r"(?:([a-z]+_[0-9]+\.[0-9]{1,2}(?:\([a-z0-9]+\))?):)?c\.([1-9][0-9]{0,3})([acgt])>([acgt])"
     r"|(p\.)?\(?([a-z]{3}|[a-z])([0-9]{1,4})([a-z]{3}|[a-z*])\)?"
 )
 
 
-def read_variant(text: str, numbering: Numbering = None) -> Reading:
+def read_variant(gene: Gene, text: str, numbering: Numbering = None) -> Reading:
     """The one variant that a text names. `numbering` is for protein names that do not say."""
     try:
-        return _read_plain(text, numbering) or _settle(scan(text), numbering)
+        return _read_plain(gene, text, numbering) or _settle(scan(gene, text), numbering)
     except Unreadable as error:
         return error.reading
 
 
-def read_columns(text: str, protein: str, numbering: Numbering = None) -> Reading:
+def read_columns(gene: Gene, text: str, protein: str, numbering: Numbering = None) -> Reading:
     """A variant with its protein name from another column, which must agree where it matters."""
     if not protein or protein == text:
-        return read_variant(text, numbering)
-    together = read_variant(f"{text} | {protein}", numbering)
+        return read_variant(gene, text, numbering)
+    together = read_variant(gene, f"{text} | {protein}", numbering)
     if together.variant:
         return together
-    first, second = read_variant(text, numbering), read_variant(protein, numbering)
+    first, second = read_variant(gene, text, numbering), read_variant(gene, protein, numbering)
     if first.variant is None or first.variant.effect is Effect.MISSENSE:
         return together
-    offered = (read_variant(choice.text).variant for choice in second.choices)
+    offered = (read_variant(gene, choice.text).variant for choice in second.choices)
     named = [variant for variant in (second.variant, *offered) if variant]
     # A slip in the protein name of a variant that gets no score does not hide its class.
     # A missense change, or a change somewhere else, is a second variant and no slip.
@@ -44,22 +46,31 @@ def read_columns(text: str, protein: str, numbering: Numbering = None) -> Readin
     return first if not named or any(slips) else together
 
 
-def _read_plain(text: str, numbering: Numbering) -> Reading | None:
+def _read_plain(gene: Gene, text: str, numbering: Numbering) -> Reading | None:
     """A short cut for the spellings that fill most files; it gives what the full path would."""
     found = _PLAIN.fullmatch(text.lower()) if text.isascii() else None
     if found is None:
         return None
-    base, old, new, prefix, residue, number, mutant = found.groups()
+    accession, base, old, new, prefix, residue, number, mutant = found.groups()
+    if accession and not _is_reference(gene, accession):
+        return None
     if base:
-        return Reading(dna.substitution(int(base), old.upper(), new.upper()))
+        return Reading(dna.substitution(gene, int(base), old.upper(), new.upper()))
     if residue not in CODES or mutant not in CODES:
         return None
     if len(mutant) == 1 and mutant != "*" and (len(residue) > 1 or residue == mutant):
         return None
     if not prefix and residue in "acgt" and mutant in "acgt":
         return None
-    name = ProteinName(((CODES[residue], int(number)),), bool(prefix), CODES[mutant])
+    name = ProteinName(gene, ((CODES[residue], int(number)),), bool(prefix), CODES[mutant])
     return _choose_numbering(name, numbering)
+
+
+@lru_cache(maxsize=100)
+def _is_reference(gene: Gene, accession: str) -> bool:
+    spellings = gene.spellings
+    pattern = rf"(?:{spellings.accessions})(?:\((?:{spellings.symbols})\))?"
+    return bool(re.fullmatch(pattern, accession))
 
 
 def _settle(mentions: Mentions, numbering: Numbering) -> Reading:
@@ -72,7 +83,7 @@ def _settle(mentions: Mentions, numbering: Numbering) -> Reading:
     elif mentions.described and mentions.described[0].effect is not Effect.MISSENSE:
         reading = Reading(mentions.described[0])
     else:
-        raise Unreadable(f"the text does not say which change it is. {EXAMPLE}")
+        raise Unreadable(f"the text does not say which change it is. {advice(mentions.gene)}")
     if reading.variant:
         check_description(reading.variant, mentions)
         if mentions.heterozygous:
@@ -85,7 +96,7 @@ def _confirm(variant: Variant, names: list[ProteinName]) -> Reading:
     for name in names:
         fits = name.fits()
         if not any(agree(variant, other) for other in fits.values()):
-            gives = variant.hgvs if variant.change else f"a change of class {variant.effect}"
+            gives = variant.hgvs if variant.change else f"a change of class {variant.class_name}"
             raise Unreadable(
                 f"the two names disagree: {variant.cdna} gives {gives}, not {name}",
                 Choice(variant.cdna, variant.cdna),
@@ -132,7 +143,7 @@ def _rule_out_bases(
     """Older reports write c.1648C>T as C1648T, which also spells Cys1648Thr."""
     fits, variant = name.fits(), None
     with suppress(Unreadable):
-        variant = dna.substitution(*letters) if letters[0] > 0 else None
+        variant = dna.substitution(name.gene, *letters) if letters[0] > 0 else None
     if variant is None or marked or numbering in fits:
         return
     written = f"{letters[1]}{letters[0]}{letters[2]}"

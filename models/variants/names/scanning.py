@@ -4,15 +4,14 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
-from prognostica.models.variants.names import dna, gene, protein
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.names import dna, protein, symbols
 from prognostica.models.variants.names.protein import ProteinName
 from prognostica.models.variants.names.variant import Effect, Unreadable, Variant
-from prognostica.models.variants.reference import TRANSCRIPT, load_reference
 
 MAX_LENGTH = 500
-EXAMPLE = "Write it as c.6506G>A or p.Arg2169His"
 
 # Text is read as it looks: dashes, arrows, and the Cyrillic and Greek twins of Latin letters.
 _TWINS = {
@@ -32,11 +31,6 @@ _END = r"""(?=[ ,;:/|()\[\]"']|\.?$|\. )"""
 _INTRON_NUMBER = re.compile(r"(?:c\. ?)?(?:ivs|intron) ?([0-9]{1,3}) ?([+-]) ?(?=[0-9])")
 
 _INTRON = r"(?:intron|ivs|int)[ -]?"
-_INVERSION = (
-    rf"(?:{_INTRON}(22|1)h?(?:-related)?[ -]?inv(?:ersion)?"
-    rf"|inv(?:ersion)?[ -]?(?:of |in )?(?:{_INTRON})?(22|1)|i(22|1)i)"
-    r"(?:[ ,(-]{1,2}(?:(?:type )?(?:[123]|i{1,3})|distal|proximal|positive))*"
-)
 _EXONS = r"ex(?:ons?)? ?[0-9]{1,2}(?: ?(?:-|_|to|and) ?(?:ex(?:on)? ?)?[0-9]{1,2})?"
 _EXTENT = rf"(?:{_EXONS}|(?:large|gross|(?:whole|entire|partial)[ -]gene|multi-?exon))"
 _GAIN_OR_LOSS = r"(?:del(?:etion)?|dup(?:lication)?)"
@@ -52,7 +46,7 @@ _CLASS_WORDS = {
     "silent": Effect.SYNONYMOUS,
 }
 _ASIDES = (
-    r"fviii|factor viii|gene|variant|mutation|numbering|protein|cdna|(?:likely )?pathogenic"
+    r"gene|variant|mutation|numbering|protein|cdna|(?:likely )?pathogenic"
     r"|hemi(?:zygous|zygote)?|hom(?:ozygous|ozygote)?|(?<=;\[)0(?=\])|[pr]\. ?\(?\?"
 )
 
@@ -61,6 +55,7 @@ _ASIDES = (
 class Mentions:
     """All that a text says."""
 
+    gene: Gene
     dna: list[Variant] = field(default_factory=list)
     proteins: list[ProteinName] = field(default_factory=list)
     described: list[Variant] = field(default_factory=list)
@@ -82,19 +77,24 @@ class Mentions:
 _Record = Callable[[Mentions, re.Match[str]], object]
 
 
-def scan(text: str) -> Mentions:
+def scan(gene: Gene, text: str) -> Mentions:
     """Every part of the text, or an error that quotes the first that is not understood."""
-    text = _INTRON_NUMBER.sub(dna.intron_number_to_cdna, _fold(text))
-    mentions, at = Mentions(), 0
+    text = _INTRON_NUMBER.sub(partial(dna.intron_number_to_cdna, gene), _fold(text))
+    mentions, at = Mentions(gene), 0
     while (at := _after_gap(text, at)) < len(text):
-        for pattern, record in _rules():
+        for pattern, record in _rules(gene):
             if found := pattern.match(text, at):
                 record(mentions, found)
                 at = found.end()
                 break
         else:
-            raise Unreadable(_not_understood(text[at:]))
+            raise Unreadable(_not_understood(gene, text[at:]))
     return mentions
+
+
+def advice(gene: Gene) -> str:
+    """How to write a name that can be read."""
+    return f"Write it as {gene.example_names.as_cdna} or {gene.example_names.as_protein}"
 
 
 def _after_gap(text: str, at: int) -> int:
@@ -122,77 +122,91 @@ def _strange(character: str) -> str:
     return f"the text holds U+{ord(character):04X} ({name}), which no variant name has. Retype it"
 
 
-def _not_understood(rest: str) -> str:
+def _not_understood(gene: Gene, rest: str) -> str:
     if re.match(r"n[cg]_|chr|x:|g\.|rs[0-9]", rest):
-        return f"genomic positions and rs numbers are not converted. {EXAMPLE}"
+        return f"genomic positions and rs numbers are not converted. {advice(gene)}"
     if other := re.match(r"(?:[nx][mpr]_|ens[tp]|lrg_)[0-9a-z.]{1,16}", rest):
-        return f"{other[0].upper()} is not known as the F8 reference ({TRANSCRIPT})"
+        return f"{other[0].upper()} is not known as the {gene.symbol} reference ({gene.transcript})"
     quoted = rest if len(rest) <= 40 else f"{rest[:37]}..."
-    return f'"{quoted}" is not understood as an F8 variant. {EXAMPLE}'
+    return f'"{quoted}" is not understood as {gene.a_variant}. {advice(gene)}'
 
 
 def _record_protein(mentions: Mentions, found: re.Match[str]) -> None:
-    name = protein.read_protein(found)
+    name = protein.read_protein(mentions.gene, found)
     mentions.proteins.append(name)
     if found["mutant"] and not name.prefixed and {found["residue"], found["mutant"]} < set("acgt"):
         mentions.base_like.append((name.residues[0][1], name.residues[0][0], name.mutant))
 
 
 def _record_inversion(mentions: Mentions, found: re.Match[str]) -> None:
-    effect = Effect.INVERSION_22 if "22" in found.groups() else Effect.INVERSION_1
-    mentions.described.append(Variant(effect))
+    intron = int(next(filter(None, found.groups())))
+    mentions.described.append(Variant(mentions.gene, Effect.INVERSION, inversion=intron))
 
 
 def _record_large(mentions: Mentions, found: re.Match[str]) -> None:
-    mentions.described.append(Variant(Effect.LARGE))
+    mentions.described.append(Variant(mentions.gene, Effect.LARGE))
     mentions.large_edits.add("del" if "del" in found[0] else "dup")
     for extent in re.findall(_EXONS, found[0]):
-        numbers = [_exon(number) for number in re.findall("[0-9]+", extent)]
+        numbers = [_exon(mentions.gene, number) for number in re.findall("[0-9]+", extent)]
         if numbers != sorted(numbers):
             raise Unreadable(f"the range in {extent} runs backwards")
         exons = numbers if "and" in extent else range(numbers[0], numbers[-1] + 1)
         mentions.large_extents.add(frozenset(exons))
 
 
-def _exon(number: str) -> int:
-    count = len(load_reference().exon_ends)
+def _exon(gene: Gene, number: str) -> int:
+    count = len(gene.reference.exon_ends)
     if not 1 <= int(number) <= count:
-        raise Unreadable(f"F8 has no exon {int(number)}: its exons are 1 to {count}")
+        raise Unreadable(f"{gene.symbol} has no exon {int(number)}: its exons are 1 to {count}")
     return int(number)
 
 
-def _refuse_gene(_: Mentions, found: re.Match[str]) -> None:
-    raise Unreadable(gene.other_gene(found[0].upper()))
+def _refuse_gene(mentions: Mentions, found: re.Match[str]) -> None:
+    raise Unreadable(symbols.other_gene(mentions.gene, found[0].upper()))
 
 
 def _record_annovar(mentions: Mentions, found: re.Match[str]) -> None:
-    mentions.dna.append(dna.substitution(int(found[2]), found[1].upper(), found[3].upper()))
+    mentions.dna.append(
+        dna.substitution(mentions.gene, int(found[2]), found[1].upper(), found[3].upper())
+    )
+
+
+def _inversion_pattern(gene: Gene) -> str:
+    # An empty lookahead that must fail matches nothing, as befits a gene with no such inversion.
+    number = f"({'|'.join(map(str, gene.inversions)) or '(?!)'})"
+    return (
+        rf"(?:{_INTRON}{number}h?(?:-related)?[ -]?inv(?:ersion)?"
+        rf"|inv(?:ersion)?[ -]?(?:of |in )?(?:{_INTRON})?{number}|i{number}i)"
+        r"(?:[ ,(-]{1,2}(?:(?:type )?(?:[123]|i{1,3})|distal|proximal|positive))*"
+    )
 
 
 @cache
-def _rules() -> list[tuple[re.Pattern[str], _Record]]:
+def _rules(gene: Gene) -> list[tuple[re.Pattern[str], _Record]]:
     rules: dict[str, _Record] = {
-        # First, or the gene's name in "F8 c. 6506G>A" would begin Phe8Cys.
-        "f8c?": lambda seen, _: None,
-        gene.OTHER_GENES: _refuse_gene,
-        dna.PATTERN: lambda seen, found: seen.dna.append(dna.read_dna(found)),
-        _INVERSION: _record_inversion,
+        # First, or a symbol that stands before "c." could be read as a protein name.
+        gene.spellings.symbols: lambda seen, _: None,
+        gene.spellings.other_genes: _refuse_gene,
+        dna.PATTERN: lambda seen, found: seen.dna.append(dna.read_dna(gene, found)),
+        _inversion_pattern(gene): _record_inversion,
         protein.PATTERN: _record_protein,
-        gene.REFERENCES: lambda seen, found: seen.references.add(found[0]),
+        gene.spellings.accessions: lambda seen, found: seen.references.add(found[0]),
         dna.ANNOVAR_PATTERN: _record_annovar,
         _LARGE: _record_large,
-        r"p\. ?\(?=": lambda seen, _: seen.described.append(Variant(Effect.SYNONYMOUS)),
+        r"p\. ?\(?=": lambda seen, _: seen.described.append(Variant(gene, Effect.SYNONYMOUS)),
         "|".join(_CLASS_WORDS): lambda seen, found: seen.described.append(
-            Variant(_CLASS_WORDS[found[0]])
+            Variant(gene, _CLASS_WORDS[found[0]])
         ),
         r"legacy|mature": lambda seen, _: seen.numberings.add("legacy"),
         r"hgvs": lambda seen, _: seen.numberings.add("hgvs"),
-        r"(?:in )?ex(?:on)? ?([0-9]{1,2})": lambda seen, found: seen.exons.add(_exon(found[1])),
-        r"r\. ?\(?spl\??": lambda seen, _: seen.described.append(Variant(Effect.SPLICE)),
+        r"(?:in )?ex(?:on)? ?([0-9]{1,2})": lambda seen, found: seen.exons.add(
+            _exon(gene, found[1])
+        ),
+        r"r\. ?\(?spl\??": lambda seen, _: seen.described.append(Variant(gene, Effect.SPLICE)),
         r"([pr])\. ?\(?0\??": lambda seen, found: setattr(seen, "no_product", f"{found[1]}.0"),
         r"het(?:erozygous|erozygote)?|(?<=;\[)=(?=\])": lambda seen, _: setattr(
             seen, "heterozygous", True
         ),
-        _ASIDES: lambda seen, _: None,
+        f"{gene.spellings.protein_names}|{_ASIDES}": lambda seen, _: None,
     }
     return [(re.compile(f"(?:{pattern}){_END}"), record) for pattern, record in rules.items()]

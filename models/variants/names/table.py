@@ -4,45 +4,47 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.values import first_true
-from prognostica.models.conditions.f8.reported.shares import class_shares
 from prognostica.models.core.condition import Numbering
+from prognostica.models.variants.condition import findings
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.held_out import held_out_risk
-from prognostica.models.variants.names.gene import gene_problems
 from prognostica.models.variants.names.notes import cautions, verdicts, withheld
 from prognostica.models.variants.names.reading import read_columns
+from prognostica.models.variants.names.symbols import gene_problems
 from prognostica.models.variants.names.variant import Reading, Variant
 from prognostica.models.variants.ranking import known_instead
-from prognostica.models.variants.reference import AMINO_ACIDS, domain_of
+from prognostica.models.variants.reference import AMINO_ACIDS
+from prognostica.models.variants.reported.shares import class_shares
 from prognostica.models.variants.score_table import ScoreTable, cells
 
 _NUMBERS = ("position", "mutant")
-_TEXTS = ("hgvs", "legacy", "variant_class", "f8_domain", "f8_exon", "variant_note", "problem")
 _Row = tuple[int, int, str, str, str, str, str, str, str]
 _Place = tuple[str, str, str, str, str]
 _INDEX = {"": -1} | {code: at for at, code in enumerate(AMINO_ACIDS)}
 
 
-def derive(values: pd.DataFrame, numbering: Numbering) -> pd.DataFrame:
+def derive(gene: Gene, values: pd.DataFrame, numbering: Numbering) -> pd.DataFrame:
     """`position` (0 if none), `mutant` (-1 unless missense), the findings and any `problem`."""
     texts, proteins, genes = (
         values[name].fillna("").tolist() if name in values else [""] * len(values)
         for name in ("variant", "protein", "gene")
     )
     distinct: dict[tuple[str, str, str], int] = {}
-    keys = zip(texts, proteins, gene_problems(genes, texts), strict=True)
+    keys = zip(texts, proteins, gene_problems(gene, genes, texts), strict=True)
     codes = np.array([distinct.setdefault(key, len(distinct)) for key in keys], dtype=int)
     places: dict[tuple, _Place] = {}
     rows = [
         _unread(f"gene: {barred}")
         if barred
-        else _describe(read_columns(text, protein, numbering), places)
+        else _describe(read_columns(gene, text, protein, numbering), places)
         for text, protein, barred in distinct
     ]
-    columns = list(zip(*rows, strict=True)) or [()] * (len(_NUMBERS) + len(_TEXTS))
+    names = (*_NUMBERS, *findings(), "problem")
+    columns = list(zip(*rows, strict=True)) or [()] * len(names)
     return pd.DataFrame(
         {
             name: (np.array(found, int) if name in _NUMBERS else pd.array(found, "str")).take(codes)
-            for name, found in zip(_NUMBERS + _TEXTS, columns, strict=True)
+            for name, found in zip(names, columns, strict=True)
         },
         index=values.index,
     )
@@ -78,15 +80,18 @@ def _describe(reading: Reading, places: dict[tuple, _Place]) -> _Row:
 
 def _place(variant: Variant) -> _Place:
     if reason := withheld(variant):
-        known, problem = known_instead(variant.position), f"variant: no risk, since {reason}"
+        known, problem = (
+            known_instead(variant.gene, variant.position),
+            f"variant: no risk, since {reason}",
+        )
     elif variant.mutant:
         known, problem = [], ""
     else:
         known = _class_notes(variant)
-        problem = f"variant: {variant.effect.noun}, which gets no missense score"
+        problem = f"variant: {variant.noun}, which gets no missense score"
     return (
-        str(variant.effect),
-        domain_of(variant.position).name if variant.position else "",
+        variant.class_name,
+        variant.gene.domain_of(variant.position).name if variant.position else "",
         " and ".join(map(str, variant.exons)),
         ". ".join(cautions(variant) + known),
         problem,
@@ -95,7 +100,7 @@ def _place(variant: Variant) -> _Place:
 
 def _class_notes(variant: Variant) -> list[str]:
     return [
-        f"Of CHAMP's distinct {item.group}, {item.severe} of {item.counted} "
+        f"Of {variant.gene.reported_in.acronym}'s distinct {item.group}, {item.severe} of {item.counted} "
         f"({item.share:.0%}) are reported as severe"
         for item in class_shares(variant)
     ]

@@ -4,12 +4,10 @@ from enum import StrEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from prognostica.models.variants.reference import hgvs_name, legacy_name, load_reference
+from prognostica.models.variants.gene import Gene
 
 EDGE_BASES = 3
 """The bases at each end of an exon that belong to its splice site."""
-_hgvs_residue = cache(hgvs_name)
-_legacy_residue = cache(legacy_name)
 
 
 class Effect(StrEnum):
@@ -27,19 +25,13 @@ class Effect(StrEnum):
     UPSTREAM = "promoter or 5' untranslated"
     DOWNSTREAM = "3' untranslated"
     LARGE = "large structural"
-    INVERSION_22 = "intron 22 inversion"
-    INVERSION_1 = "intron 1 inversion"
-
-    @property
-    def noun(self) -> str:
-        """The class as a noun phrase, with no article."""
-        is_noun = self.endswith(("inversion", "insertion"))
-        return self.value if is_noun else f"{self.value} variant"
+    INVERSION = "inversion"
 
 
 class Variant(NamedTuple):
-    """One change to F8. What its name does not tell is 0 or ""."""
+    """One change to a gene. What its name does not tell is 0 or ""."""
 
+    gene: Gene
     effect: Effect
     position: int = 0
     """The first residue that changes, in HGVS numbering."""
@@ -55,22 +47,35 @@ class Variant(NamedTuple):
     intron: int = 0
     offset: int = 0
     """How many bases into the intron the change begins."""
+    inversion: int = 0
+    """The intron after which a recurrent inversion is named."""
+
+    @property
+    def class_name(self) -> str:
+        """The class in words, which tell one recurrent inversion from another."""
+        return f"intron {self.inversion} inversion" if self.inversion else self.effect.value
+
+    @property
+    def noun(self) -> str:
+        """The class as a noun phrase, with no article."""
+        name = self.class_name
+        return name if name.endswith(("inversion", "insertion")) else f"{name} variant"
 
     @property
     def hgvs(self) -> str:
         """The protein name where there is one, else the cDNA name."""
         if not self.change:
             return self.cdna
-        end = f"_{_hgvs_residue(self.last)[2:]}" if self.last else ""
-        return f"{_hgvs_residue(self.position)}{end}{self.change}"
+        end = f"_{self.gene.residue_name(self.last)}" if self.last else ""
+        return f"{self.gene.hgvs_name(self.position)}{end}{self.change}"
 
     @property
     def legacy(self) -> str:
         """The protein name in the numbering of the mature protein."""
         if not self.change:
             return ""
-        end = f"_{_legacy_residue(self.last)}" if self.last else ""
-        return f"{_legacy_residue(self.position)}{end}{self.change}"
+        end = f"_{self.gene.legacy_name(self.last)}" if self.last else ""
+        return f"{self.gene.legacy_name(self.position)}{end}{self.change}"
 
     @property
     def span(self) -> range:
@@ -84,12 +89,12 @@ class Variant(NamedTuple):
     @property
     def exons(self) -> tuple[int, ...]:
         """The exons in which the change lies."""
-        return _exons(self.span)
+        return _exons(self.gene, self.span)
 
     @property
     def at_exon_edge(self) -> bool:
         """Whether a coding change touches bases that the splicing machinery reads."""
-        return not _edge_bases().isdisjoint(self.span)
+        return not _edge_bases(self.gene).isdisjoint(self.span)
 
 
 class Choice(NamedTuple):
@@ -119,12 +124,12 @@ class Unreadable(Exception):
 
 
 @lru_cache(maxsize=10_000)
-def _exons(span: range) -> tuple[int, ...]:
-    exon = load_reference().exon
+def _exons(gene: Gene, span: range) -> tuple[int, ...]:
+    exon = gene.reference.exon
     return tuple(range(exon(span[0]), exon(span[-1]) + 1)) if span else ()
 
 
 @cache
-def _edge_bases() -> frozenset[int]:
-    ends = load_reference().exon_ends[:-1]
+def _edge_bases(gene: Gene) -> frozenset[int]:
+    ends = gene.reference.exon_ends[:-1]
     return frozenset(end + step for end in ends for step in range(1 - EDGE_BASES, EDGE_BASES + 1))

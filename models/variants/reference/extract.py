@@ -7,11 +7,12 @@ from biotite.sequence.io import genbank
 
 from prognostica.data.sources import source_path
 from prognostica.data.store import write_json
+from prognostica.models.variants.gene import Gene
 
 
-def build(out: Path) -> None:
+def build(gene: Gene, out: Path) -> None:
     """Write `reference.json`."""
-    record = genbank.GenBankFile.read(source_path("NM_000132.4.gb"))
+    record = genbank.GenBankFile.read(source_path(gene.transcript_file))
     (coding,) = genbank.get_annotation(record, include_only=["CDS"])
     start, end = coding.get_location_range()
     bases = str(genbank.get_sequence(record))[start - 1 : end]

@@ -1,1 +1,1 @@
-"""The F8 severity model: a Gaussian process on the grade, with an ordered probit on top."""
+"""The severity model: a Gaussian process on the grade, with an ordered probit on top."""

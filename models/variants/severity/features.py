@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.store import read_arrays, read_frame
-from prognostica.models.conditions.f8.paper_data import read_predictions
-from prognostica.models.variants.reference import AMINO_ACIDS, LENGTH, load_reference
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.residues import load_residues
-from prognostica.models.variants.severity.regions import SHED
 
 _OUTLIER = 4
 
@@ -28,27 +27,38 @@ class Feature:
     """Broadcasts to (positions, amino acids)."""
 
 
-def load_features(consurf: np.ndarray | None = None) -> list[Feature]:
-    """Every feature. All come from built files, except the ConSurf rates of `read_consurf`."""
-    native = reference_residues()
-    scales = read_arrays("fviii-surroundings", "amino_acids.npz")
-    esm = {key: array.astype(float) for key, array in read_arrays("fviii-esm", "esm2.npz").items()}
-    around = read_arrays("fviii-surroundings", "closeness.npz")["neighbour"].astype(float)
+def load_features(
+    gene: Gene, consurf: np.ndarray | None = None, confidence: np.ndarray | None = None
+) -> list[Feature]:
+    """Every feature. The arguments are others' values for each residue, which are never stored.
+
+    Without ConSurf's rates, that feature is left out. Without AlphaFold's confidence, our own
+    estimate of it stands in.
+    """
+    model = read_frame(gene.target("surroundings"), "residues.parquet")
+    model["confidence"] = model["expected_confidence"] if confidence is None else confidence
+    native = reference_residues(gene)
+    scales = read_arrays(gene.target("surroundings"), "amino_acids.npz")
+    esm = {
+        key: array.astype(float)
+        for key, array in read_arrays(gene.target("esm"), "esm2.npz").items()
+    }
+    around = read_arrays(gene.target("surroundings"), "closeness.npz")["neighbour"].astype(float)
     # A residue with no neighbour at all stands in for its own surroundings.
     np.fill_diagonal(around, 1e-3)
     around /= around.sum(axis=1, keepdims=True)
-    reachable, edge = _single_base_changes()
+    reachable, edge = _single_base_changes(gene)
     rows = [
-        *_conservation(esm, around, consurf),
-        *_burial(scales, native, around),
+        *_conservation(gene, esm, around, consurf),
+        *_burial(gene, model, scales, native, around),
         *_change(scales, native, np.exp(esm["masked"])),
     ]
-    typical = reachable & ~SHED[:, None]
+    typical = reachable & ~gene.shed[:, None]
     features = [
         Feature(name, family, factor, weight, _standardised(values, typical))
         for name, family, factor, weight, values in rows
     ]
-    unfolded = read_frame("fviii-surroundings", "residues.parquet")["confidence"].to_numpy() < 50
+    unfolded = model["unfolded"].to_numpy()
     return [
         *features,
         Feature("last base of an exon", "exon_edge", "exon_edge", 1, edge),
@@ -56,33 +66,30 @@ def load_features(consurf: np.ndarray | None = None) -> list[Feature]:
     ]
 
 
-def read_consurf() -> np.ndarray:
-    """Each position's rank by ConSurf's rate of evolution, from the paper's files, or NaN."""
-    rates = read_predictions().groupby("position")["consurfDB"].first()
-    return rates.rank().reindex(range(1, LENGTH + 1)).to_numpy()
-
-
-def reference_residues() -> np.ndarray:
+def reference_residues(gene: Gene) -> np.ndarray:
     """Each position's own amino acid, as an index into AMINO_ACIDS."""
-    return np.array([AMINO_ACIDS.index(code) for code in load_reference().protein])
+    return np.array([AMINO_ACIDS.index(code) for code in gene.reference.protein])
 
 
-def log_odds(log_probabilities: np.ndarray) -> np.ndarray:
+def log_odds(gene: Gene, log_probabilities: np.ndarray) -> np.ndarray:
     """ESM-2's log-odds of each amino acid against the reference residue."""
-    return log_probabilities - log_probabilities[np.arange(LENGTH), reference_residues(), None]
+    return (
+        log_probabilities
+        - log_probabilities[np.arange(gene.length), reference_residues(gene), None]
+    )
 
 
 def _conservation(
-    esm: dict[str, np.ndarray], around: np.ndarray, consurf: np.ndarray | None
+    gene: Gene, esm: dict[str, np.ndarray], around: np.ndarray, consurf: np.ndarray | None
 ) -> Iterator[tuple[Any, ...]]:
     entropy = {}
     for mode in ("masked", "unmasked"):
         entropy[mode] = -(np.exp(esm[mode]) * esm[mode]).sum(axis=1, keepdims=True)
-        yield f"{mode} log-odds", "language_model", "conservation", 1.3, log_odds(esm[mode])
+        yield f"{mode} log-odds", "language_model", "conservation", 1.3, log_odds(gene, esm[mode])
         yield f"{mode} log-probability", "language_model", "conservation", 1.3, esm[mode]
         yield f"{mode} entropy", "language_model", "conservation", 1.3, entropy[mode]
     yield "entropy nearby", "language_model", "conservation", 1, around @ entropy["masked"]
-    yield "masked log-odds", "language_model", "tolerance", 1, log_odds(esm["masked"])
+    yield "masked log-odds", "language_model", "tolerance", 1, log_odds(gene, esm["masked"])
     yield "unmasked log-probability", "language_model", "tolerance", 1, esm["unmasked"]
     if consurf is not None:
         # ConSurf covers the crystal structure alone. Elsewhere, ESM-2's entropy predicts it.
@@ -93,9 +100,13 @@ def _conservation(
 
 
 def _burial(
-    scales: dict[str, np.ndarray], native: np.ndarray, around: np.ndarray
+    gene: Gene,
+    model: pd.DataFrame,
+    scales: dict[str, np.ndarray],
+    native: np.ndarray,
+    around: np.ndarray,
 ) -> Iterator[tuple[Any, ...]]:
-    model, crystal = read_frame("fviii-surroundings", "residues.parquet"), load_residues()
+    crystal = load_residues(gene)
     exposure = model["exposure"].fillna(0.8)
     buried = {
         "exposure": np.sqrt(exposure),
@@ -152,11 +163,11 @@ def _change(
     yield "to proline", "chemistry", "new_residue", 0.5, proline
 
 
-def _single_base_changes() -> tuple[np.ndarray, np.ndarray]:
+def _single_base_changes(gene: Gene) -> tuple[np.ndarray, np.ndarray]:
     """Which substitutions one base can make, and the share of those bases that end an exon."""
-    reference = load_reference()
-    routes, at_edge = np.zeros((2, LENGTH, len(AMINO_ACIDS)))
-    for row in range(LENGTH):
+    reference = gene.reference
+    routes, at_edge = np.zeros((2, gene.length, len(AMINO_ACIDS)))
+    for row in range(gene.length):
         for base, _, new in reference.single_base_changes(row + 1):
             if new in AMINO_ACIDS and new != reference.protein[row]:
                 routes[row, AMINO_ACIDS.index(new)] += 1

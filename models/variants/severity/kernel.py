@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.store import read_arrays
-from prognostica.models.variants.score_table import SHAPE, cells
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.reference import AMINO_ACIDS
+from prognostica.models.variants.score_table import cells
 from prognostica.models.variants.severity.features import Feature
-from prognostica.models.variants.severity.regions import SHED
 
 TERMS = {
     # What burial and conservation mean in the fold says nothing about the parts that are shed.
@@ -35,21 +36,24 @@ _EMBEDDINGS = ("embedding", "middle_embedding", "masked_embedding")
 class Kernel:
     """The factors of every term, for any pairs of substitutions."""
 
-    def __init__(self, features: Sequence[Feature], without: Collection[str] = ()) -> None:
+    def __init__(
+        self, gene: Gene, features: Sequence[Feature], without: Collection[str] = ()
+    ) -> None:
         """`without` names families of features to leave out, or "neighbours"."""
+        self.gene = gene
         kept = [feature for feature in features if feature.family not in without]
-        self._points = {factor: _points(kept, factor) for factor in _LINEAR}
+        self._points = {factor: _points(gene, kept, factor) for factor in _LINEAR}
         for group in _RADIAL_GROUPS:
             spread = 2 * sum(feature.weight**2 for feature in kept if feature.factor in group)
             self._points |= {
-                factor: _points(kept, factor) / (spread or 1) ** 0.5 for factor in group
+                factor: _points(gene, kept, factor) / (spread or 1) ** 0.5 for factor in group
             }
-        closeness = read_arrays("fviii-surroundings", "closeness.npz")
+        closeness = read_arrays(gene.target("surroundings"), "closeness.npz")
         self._by_position = {name: array / np.float32(255) for name, array in closeness.items()}
         self._by_position |= {
-            "same_part": (SHED[:, None] == SHED).astype(np.float32),
-            "same_residue": np.eye(len(SHED), dtype=np.float32),
-            "embedding": _embedding_similarity(),
+            "same_part": (gene.shed[:, None] == gene.shed).astype(np.float32),
+            "same_residue": np.eye(len(gene.shed), dtype=np.float32),
+            "embedding": _embedding_similarity(gene),
         }
         dropped = set(NEIGHBOUR_FACTORS if "neighbours" in without else ())
         dropped |= {"embedding"} if "language_model" in without else set()
@@ -57,8 +61,8 @@ class Kernel:
 
     def factors(self, first: np.ndarray, second: np.ndarray) -> dict[str, np.ndarray]:
         """Each factor's matrix between two lists of cells."""
-        rows, repeat = np.unique_inverse(first // SHAPE[1])
-        columns = second // SHAPE[1]
+        rows, repeat = np.unique_inverse(first // len(AMINO_ACIDS))
+        columns = second // len(AMINO_ACIDS)
         found = {name: matrix[rows][:, columns] for name, matrix in self._by_position.items()}
         found = {name: np.ascontiguousarray(matrix)[repeat] for name, matrix in found.items()}
         for name, points in self._points.items():
@@ -79,7 +83,8 @@ class Kernel:
 
 def cell_of(variants: pd.DataFrame) -> np.ndarray:
     """The cell of each row's `position` and `mutant`."""
-    return np.asarray(np.ravel_multi_index(cells(variants), SHAPE))
+    rows, mutants = cells(variants)
+    return rows * len(AMINO_ACIDS) + mutants
 
 
 def product(factors: Mapping[str, np.ndarray], names: Iterable[str]) -> np.ndarray:
@@ -87,12 +92,12 @@ def product(factors: Mapping[str, np.ndarray], names: Iterable[str]) -> np.ndarr
     return reduce(np.multiply, (factors[name] for name in names))
 
 
-def _points(features: Sequence[Feature], factor: str) -> np.ndarray:
+def _points(gene: Gene, features: Sequence[Feature], factor: str) -> np.ndarray:
     own = [feature for feature in features if feature.factor == factor]
-    points = np.zeros((*SHAPE, len(own)), dtype=np.float32)
+    points = np.zeros((*gene.shape, len(own)), dtype=np.float32)
     for column, feature in enumerate(own):
         points[..., column] = feature.weight * feature.values
-    return points.reshape(SHAPE[0] * SHAPE[1], len(own))
+    return points.reshape(gene.shape[0] * gene.shape[1], len(own))
 
 
 def _radial(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -102,8 +107,8 @@ def _radial(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.exp(exponent, out=exponent)
 
 
-def _embedding_similarity() -> np.ndarray:
-    esm = read_arrays("fviii-esm", "esm2.npz")
+def _embedding_similarity(gene: Gene) -> np.ndarray:
+    esm = read_arrays(gene.target("esm"), "esm2.npz")
     points = np.hstack([esm[name] for name in _EMBEDDINGS]).astype(np.float32)
-    points /= np.sqrt(points[~SHED].var(axis=0).sum())
+    points /= np.sqrt(points[~gene.shed].var(axis=0).sum())
     return _radial(points, points)

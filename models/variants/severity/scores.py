@@ -1,41 +1,53 @@
 """Build step: fit the model to every label, then score and explain every substitution."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from prognostica.data.store import write_json
-from prognostica.models.conditions.f8.labels import read_labels
-from prognostica.models.variants.score_table import BUILT_IN, SHAPE, ScoreTable
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.score_table import ScoreTable
 from prognostica.models.variants.severity import process
-from prognostica.models.variants.severity.features import load_features, read_consurf
+from prognostica.models.variants.severity.features import load_features
 from prognostica.models.variants.severity.kernel import Kernel, cell_of
 from prognostica.models.variants.severity.shapley import DRIVERS, Explainer
-from prognostica.models.variants.severity.tabulate import BATCHES, on_grid, probabilities
+from prognostica.models.variants.severity.tabulate import batches, on_grid, probabilities
+from prognostica.models.variants.structure import read_confidence
 
 
-def build(out: Path) -> None:
-    """Write the score table, and in `posterior` what retraining needs. Neither holds a label."""
+def build(
+    gene: Gene,
+    read_labels: Callable[[], pd.DataFrame],
+    read_consurf: Callable[[], np.ndarray | None],
+    out: Path,
+) -> None:
+    """Write the score table, and in `posterior` what retraining needs."""
     labels = read_labels()
-    kernel, training = Kernel(load_features(read_consurf())), cell_of(labels)
+    kernel, training = (
+        Kernel(gene, load_features(gene, read_consurf(), read_confidence(gene))),
+        cell_of(labels),
+    )
     model = process.fit(kernel.stack(training, training), labels)
     explainer = Explainer(kernel, model, training)
     results = []
-    for cell in BATCHES:
+    for cell in batches(gene):
         mean, variance = model.estimate(kernel.stack(cell, training), kernel.diagonal(cell))
         results.append(np.vstack([mean, variance, explainer.explain(cell, variance)]))
     mean, variance, *effects = np.hstack(results)
     table = ScoreTable(
-        BUILT_IN,
-        **probabilities(model.link, mean, variance),
+        gene,
+        gene.evidence,
+        **probabilities(gene, model.link, mean, variance),
         contributions={
-            name: on_grid(effect) for name, effect in zip(DRIVERS, effects, strict=True)
+            name: on_grid(gene, effect) for name, effect in zip(DRIVERS, effects, strict=True)
         },
         baseline=explainer.baseline,
         average=labels["severe"].mean(),
         grey_zone=model.grey_zone,
-        in_training=np.isin(np.arange(len(mean)), training).reshape(SHAPE),
+        in_training=np.isin(np.arange(len(mean)), training).reshape(gene.shape),
     )
     data = table.to_data()
     arrays = {name: value for name, value in data.items() if isinstance(value, np.ndarray)}

@@ -6,7 +6,6 @@ belong to one driver, so the estimates for all such hybrids are one matrix produ
 """
 
 from collections.abc import Mapping
-from math import comb
 
 import numpy as np
 
@@ -58,7 +57,7 @@ class Explainer:
                 mean += parts[name, *given]
             spread = variance[:, None] if _BIT["unfolded"] & coalition else self._variance
             worth[coalition] = self._model.link.risk(mean, spread).mean(axis=1)
-        return shapley_matrix(len(DRIVERS)) @ worth
+        return _shapley_values(worth)
 
     def _hybrids(
         self, own: Mapping[str, np.ndarray], term: tuple[str, ...], given: tuple[str, ...]
@@ -69,8 +68,13 @@ class Explainer:
         return product(own, given) @ rest.T if given else rest.sum(axis=1)
 
 
-def shapley_matrix(players: int) -> np.ndarray:
-    """Turns the worth of each coalition, numbered by its members' bits, into Shapley values."""
-    member = (np.arange(1 << players) >> np.arange(players)[:, None]) & 1
-    weight = np.array([1 / (players * comb(players - 1, size)) for size in range(players)])
-    return (2 * member - 1) * weight[member.sum(axis=0) - member]
+def _shapley_values(worth: np.ndarray) -> np.ndarray:
+    """From each coalition's worth, in a row numbered by its members' bits, to each driver's share.
+
+    The library sees one case, whose inputs say which drivers are given, with an output per variant.
+    """
+    import shap
+
+    bits, everyone = 1 << np.arange(len(DRIVERS)), np.ones((1, len(DRIVERS)))
+    explainer = shap.ExactExplainer(lambda given: worth[given.astype(int) @ bits], 0 * everyone)
+    return np.asarray(explainer(everyone, silent=True).values).reshape(len(DRIVERS), -1)

@@ -4,34 +4,45 @@ Whatever depends on labels (kernel weights, link, grey zone, the rivals' tuning)
 inside each training fold.
 """
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from prognostica.data.store import read_arrays
-from prognostica.models.conditions.f8.labels import read_labels
-from prognostica.models.conditions.f8.paper_data import read_alanine_scans, read_predictions
-from prognostica.models.training.algorithms import paper_algorithms
+from prognostica.models.training.algorithms import Algorithm
 from prognostica.models.training.cross_validation import cross_validate
 from prognostica.models.training.splits import make_splits
 from prognostica.models.training.tuning import Recipe
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.residues import load_residues
-from prognostica.models.variants.score_table import SHAPE
 from prognostica.models.variants.severity import design, process
 from prognostica.models.variants.severity.features import (
     Feature,
     load_features,
-    log_odds,
-    read_consurf,
 )
 from prognostica.models.variants.severity.kernel import Kernel, cell_of
-from prognostica.models.variants.severity.regions import DOMAIN_NAME
+from prognostica.models.variants.structure import read_confidence
 
 _SEED = 0
+_STRATA = ["severe", "mildest", "worst", "domain", "in_structure"]
 
 
-class _Fits:
+@dataclass(frozen=True)
+class Tested:
+    """The model as it was cross-validated, for comparing others with."""
+
+    labels: pd.DataFrame
+    features: list[Feature]
+    kernel: Kernel
+    splits: np.ndarray
+    risk: pd.Series
+    """Each label's out-of-fold risk in the first repeat."""
+
+
+class Fits:
     """Fits to some of the labels and predictions for others, with one kernel."""
 
     def __init__(self, kernel: Kernel, labels: pd.DataFrame) -> None:
@@ -62,16 +73,21 @@ class _Fits:
         return pd.concat(folds).sort_index()
 
 
-def build(out: Path) -> None:
-    """Write `variants.parquet` and `alanine.parquet`."""
-    labels, features = read_labels(), load_features(read_consurf())
-    kernel, published = Kernel(features), read_predictions()
-    fits, strata = _Fits(kernel, labels), labels["mildest"] + labels["worst"]
+def build(
+    gene: Gene,
+    read_labels: Callable[[], pd.DataFrame],
+    read_consurf: Callable[[], np.ndarray | None],
+    compare: Callable[[Tested, Path], pd.DataFrame],
+    out: Path,
+) -> None:
+    """Write `variants.parquet`. `compare` gives other models' risks, and may write its own file."""
+    labels, features = read_labels(), load_features(gene, read_consurf(), read_confidence(gene))
+    kernel = Kernel(gene, features)
+    fits, strata = Fits(kernel, labels), labels["mildest"] + labels["worst"]
     rows = labels["position"].to_numpy() - 1
     results = labels[["severe", "mildest", "worst"]].assign(
-        domain=DOMAIN_NAME[rows],
-        in_structure=load_residues()["in_structure"].to_numpy()[rows],
-        **_rivals(labels, published),
+        domain=gene.domain_names[rows],
+        in_structure=load_residues(gene)["in_structure"].to_numpy()[rows],
     )
     by_variant = make_splits(strata, design.FOLDS, design.REPEATS, _SEED)
     by_residue = make_splits(strata, design.FOLDS, design.REPEATS, _SEED, groups=rows)
@@ -80,40 +96,34 @@ def build(out: Path) -> None:
         results[f"residue_{repeat}"] = fits.out_of_fold(by_residue[repeat])["risk"]
 
     later = (labels["year"] >= design.LATER_FROM).to_numpy()
-    # CHAMP's undated entries come from the older HAMSTeRS list. The paper's own have no date.
-    earlier = labels["in_champ"].to_numpy() & ~later
+    earlier = labels["datable"].to_numpy() & ~later
     results["later"] = fits.predict(earlier, later)["risk"]
     results["earlier"] = earlier
 
     (split,) = make_splits(strata, design.FAMILY_FOLDS, 1, _SEED)
     results["every_family"] = fits.out_of_fold(split)["risk"]
     for family in design.FAMILIES:
-        reduced = _Fits(Kernel(features, without=[family]), labels)
+        reduced = Fits(Kernel(gene, features, without=[family]), labels)
         results[f"without_{family}"] = reduced.out_of_fold(split)["risk"]
 
-    binary = labels["severe"].notna().to_numpy()
-    results = results.join(_paper_algorithms(features, labels[binary], by_variant[:1, binary]))
-    _write_unnamed(results, "risk_0", out / "variants.parquet")
-    _write_unnamed(_alanine_scans(kernel, labels, published), "risk", out / "alanine.parquet")
+    others = compare(Tested(labels, features, kernel, by_variant, results["risk_0"]), out)
+    stored = _unlinked(results.join(others), ["risk_0", "p_mild_0", "sure_0", *others.columns])
+    stored.to_parquet(out / "variants.parquet", index=False, compression="zstd")
 
 
-def _rivals(variants: pd.DataFrame, published: pd.DataFrame) -> dict[str, np.ndarray]:
-    """Hema-Class's published score, where it has one, and ESM-2's with no training."""
-    hemaclass = np.full(SHAPE[0] * SHAPE[1], np.nan)
-    hemaclass[cell_of(published)] = published["score"]
-    esm = -log_odds(read_arrays("fviii-esm", "esm2.npz")["masked"].astype(float)).ravel()
-    return {"hemaclass": hemaclass[cell_of(variants)], "esm": esm[cell_of(variants)]}
-
-
-def _paper_algorithms(
-    features: list[Feature], labels: pd.DataFrame, splits: np.ndarray
-) -> pd.DataFrame:
+def other_algorithms(tested: Tested, algorithms: Sequence[Algorithm]) -> pd.DataFrame:
+    """The out-of-fold risks of other classifiers, given our features and our first folds."""
+    binary = tested.labels["severe"].notna().to_numpy()
+    labels, features, splits = tested.labels[binary], tested.features, tested.splits[:1, binary]
     cell = cell_of(labels)
-    inputs = {item.name: np.broadcast_to(item.values, SHAPE).ravel()[cell] for item in features}
+    inputs = {
+        item.name: np.broadcast_to(item.values, tested.kernel.gene.shape).ravel()[cell]
+        for item in features
+    }
     fitted = cross_validate(
         pd.DataFrame(inputs),
         labels["severe"],
-        paper_algorithms("fviii"),
+        algorithms,
         splits,
         Recipe(inner_folds=3),
         seed=_SEED,
@@ -121,20 +131,27 @@ def _paper_algorithms(
     return pd.DataFrame({name: result.risk for name, result in fitted.items()}, labels.index)
 
 
-def _alanine_scans(kernel: Kernel, labels: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
-    training, scans = cell_of(labels), read_alanine_scans().dropna(subset="activity")
-    scans = scans[(scans["residue"] != "A") & ~np.isin(cell_of(scans), training)]
-    model, cell = process.fit(kernel.stack(training, training), labels), cell_of(scans)
-    estimate = model.estimate(kernel.stack(cell, training), kernel.diagonal(cell))
-    return scans[["domain"]].assign(
-        impaired=scans["activity"] < design.IMPAIRED_BELOW,
-        risk=model.link.risk(*estimate),
-        **_rivals(scans, published),
-    )
+def rounded(results: pd.DataFrame) -> pd.DataFrame:
+    """At the precision with which results are stored."""
+    return results.astype(dict.fromkeys(results.select_dtypes("floating"), np.float32)).round(4)
 
 
-def _write_unnamed(results: pd.DataFrame, order: str, path: Path) -> None:
-    """Sorted by score, so that a row's place does not give its variant away."""
-    floats = dict.fromkeys(results.select_dtypes("floating"), np.float32)
-    results = results.sort_values(order).astype(floats).round(4)
-    results.to_parquet(path, index=False, compression="zstd")
+def _unlinked(results: pd.DataFrame, together: list[str]) -> pd.DataFrame:
+    """Rows that cannot be matched to variants by the many scores that each would otherwise hold.
+
+    They are sorted by score. Each column that no figure reads beside `together` is then shuffled
+    among the rows of the same stratum, which leaves every figure as it was.
+    """
+    results = rounded(results.sort_values("risk_0")).reset_index(drop=True)
+    families = ["every_family", *(f"without_{family}" for family in design.FAMILIES)]
+    groups = [families, ["later", "earlier"]]
+    groups += [[f"risk_{at}", f"p_mild_{at}"] for at in range(1, design.REPEATS)]
+    groups += [[name] for name in results.columns.drop([*_STRATA, *together, *chain(*groups)])]
+    strata = results.groupby(_STRATA, dropna=False).indices.values()
+    generator = np.random.default_rng(_SEED)
+    for columns in groups:
+        order = np.arange(len(results))
+        for rows in strata:
+            order[rows] = generator.permutation(rows)
+        results[columns] = results[columns].iloc[order].reset_index(drop=True)
+    return results

@@ -1,19 +1,18 @@
-"""Residues that bind other clotting factors or the membrane (Lopes et al. 2021)."""
+"""The residues by which the protein binds its partners."""
 
 from functools import cache
 
 from prognostica.data.sources import source_path
-from prognostica.models.variants.reference import from_legacy
-
-BINDING_SITES = "binding_sites.tsv"
-# The list ends with the membrane-binding tips of C2. In 2R7E, the pair that it numbers 2151 and
-# 2152 is buried in C1, while 2251 and 2252 form the tip beside 2199 and 2200.
-CORRECTIONS = {2151: 2251, 2152: 2252}
+from prognostica.models.variants.gene import Gene
 
 
 @cache
-def load_binding_sites() -> tuple[int, ...]:
+def load_binding_sites(gene: Gene) -> tuple[int, ...]:
     """Their HGVS positions. The source uses legacy numbers and names no partners."""
-    _header, *numbers = source_path(BINDING_SITES).read_text(encoding="utf-8").split()
-    legacy = {CORRECTIONS.get(number, number) for number in map(int, numbers)}
-    return tuple(sorted(map(from_legacy, legacy)))
+    _header, *numbers = (
+        source_path(gene.structure.binding_sites_file).read_text(encoding="utf-8").split()
+    )
+    legacy = {
+        gene.structure.binding_site_corrections.get(number, number) for number in map(int, numbers)
+    }
+    return tuple(sorted(map(gene.from_legacy, legacy)))

@@ -8,24 +8,13 @@ import numpy as np
 
 from prognostica.data.sources import has_source, source_path
 from prognostica.data.store import read_arrays
-from prognostica.models.variants.reference import (
-    THREE_LETTERS,
-    from_legacy,
-    hgvs_name,
-    load_reference,
-    to_legacy,
-)
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.reference import THREE_LETTERS
 from prognostica.models.variants.residues import load_contacts
 from prognostica.models.variants.viewer.orientation import upright
 
-CRYSTAL = "2R7E.pdb"
 NO_SCORE = -1.0
-ENGINEERED_POSITION = 1857
-ENGINEERED = (
-    "2R7E has an engineered serine at legacy 1838. Its scores are those of the normal Phe1857."
-)
 Kind = Literal["crystal", "schematic"]
-_B_DOMAIN_START = 760
 
 
 @dataclass(frozen=True)
@@ -36,6 +25,7 @@ class Molecule:
     deposited atoms and secondary structure exactly, and a page imports no structure library.
     """
 
+    gene: Gene
     kind: Kind
     preamble: tuple[str, ...]
     atoms: tuple[str, ...]
@@ -65,51 +55,48 @@ class Molecule:
         return "\n".join([*self.preamble, *atoms, "END", ""])
 
 
-def available_kind() -> Kind:
+def available_kind(gene: Gene) -> Kind:
     """The best molecule that can be drawn now."""
-    return "crystal" if has_source(CRYSTAL) else "schematic"
+    return "crystal" if has_source(gene.structure.crystal_file) else "schematic"
 
 
 @cache
-def load_molecule(kind: Kind) -> Molecule:
+def load_molecule(gene: Gene, kind: Kind) -> Molecule:
     """The crystal structure or the schematic."""
-    return _crystal() if kind == "crystal" else _schematic()
+    return _crystal(gene) if kind == "crystal" else _schematic(gene)
 
 
 @cache
-def neighbours() -> dict[int, list[int]]:
+def neighbours(gene: Gene) -> dict[int, list[int]]:
     """For each position in the structure, the positions that it touches."""
     touching: dict[int, list[int]] = {}
-    for first, second in load_contacts().tolist():
+    for first, second in load_contacts(gene).tolist():
         touching.setdefault(first, []).append(second)
         touching.setdefault(second, []).append(first)
     return {position: sorted(others) for position, others in touching.items()}
 
 
-def residue_name(position: int) -> str:
-    """A residue in HGVS numbering, as "Arg2169"."""
-    return hgvs_name(position).removeprefix("p.")
-
-
-def _crystal() -> Molecule:
-    records = source_path(CRYSTAL).read_text(encoding="ascii").splitlines()
+def _crystal(gene: Gene) -> Molecule:
+    records = source_path(gene.structure.crystal_file).read_text(encoding="ascii").splitlines()
     preamble = tuple(line for line in records if line.startswith(("HELIX", "SHEET", "SSBOND")))
     atoms = tuple(line for line in records if line.startswith("ATOM"))
-    positions = np.array([from_legacy(int(atom[22:26])) for atom in atoms])
+    positions = np.array([gene.from_legacy(int(atom[22:26])) for atom in atoms])
     points = np.array([(atom[30:38], atom[38:46], atom[46:54]) for atom in atoms], dtype=float)
-    return Molecule("crystal", preamble, atoms, positions, upright(positions, points))
+    return Molecule(gene, "crystal", preamble, atoms, positions, upright(gene, positions, points))
 
 
-def _schematic() -> Molecule:
-    layout = read_arrays("fviii-schematic", "layout.npz")
+def _schematic(gene: Gene) -> Molecule:
+    layout = read_arrays(gene.target("schematic"), "layout.npz")
     positions, points = layout["positions"].astype(int), layout["points"].astype(float)
+    ends = {domain.name: domain.last for domain in gene.domains}
+    first_chain_ends = ends.get(gene.structure.second_chain_after, gene.length)
     atoms = []
     for serial, (position, point) in enumerate(zip(positions, points, strict=True), 1):
-        name = THREE_LETTERS[load_reference().residue(position)].upper()
-        chain = "A" if position < _B_DOMAIN_START else "B"
-        label = f"ATOM  {serial:5d}  CA  {name} {chain}{to_legacy(position):4d}"
+        name = THREE_LETTERS[gene.reference.residue(position)].upper()
+        chain = "A" if position <= first_chain_ends else "B"
+        label = f"ATOM  {serial:5d}  CA  {name} {chain}{gene.to_legacy(position):4d}"
         atoms.append(f"{label}    {_columns(point)}  1.00  0.00           C")
-    return Molecule("schematic", (), tuple(atoms), positions, points)
+    return Molecule(gene, "schematic", (), tuple(atoms), positions, points)
 
 
 def _columns(point: list[float]) -> str:

@@ -8,6 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import pdist, squareform
 
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.residues import load_contacts
 from prognostica.models.variants.viewer.orientation import domain_centres, upright
 
@@ -18,15 +19,16 @@ CONTACT_STEP = 6.0
 STRAIGHTNESS = 0.85
 
 
-def build(out: Path) -> None:
+def build(gene: Gene, out: Path) -> None:
     """Write `layout.npz`: each residue's position and point."""
-    contacts = load_contacts()
+    contacts = load_contacts(gene)
     positions = np.unique(contacts)
     steps = np.where(np.diff(contacts).ravel() == 1, CHAIN_STEP, CONTACT_STEP)
-    points = upright(positions, lay_out(np.searchsorted(positions, contacts), steps))
-    # A network cannot tell a shape from its mirror image. In the protein, A2 lies in front of A1.
-    centre = domain_centres(positions, points)
-    if centre["A2"][2] < centre["A1"][2]:
+    points = upright(gene, positions, lay_out(np.searchsorted(positions, contacts), steps))
+    # A network cannot tell a shape from its mirror image.
+    front, back = gene.structure.front_and_back
+    centre = domain_centres(gene, positions, points)
+    if centre[front][2] < centre[back][2]:
         points[:, 2] *= -1
     np.savez_compressed(
         out / "layout.npz", positions=positions.astype(np.int16), points=points.astype(np.float16)

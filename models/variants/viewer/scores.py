@@ -3,15 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.ranking import offered, withheld
-from prognostica.models.variants.reference import (
-    AMINO_ACIDS,
-    LENGTH,
-    domain_of,
-    hgvs_name,
-    legacy_name,
-    load_reference,
-)
+from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.score_table import ScoreTable
 from prognostica.models.variants.viewer.molecule import neighbours
 
@@ -31,42 +25,45 @@ def worst_scores(table: ScoreTable) -> np.ndarray:
 def most_sensitive(table: ScoreTable, count: int, hidden: tuple[str, ...] = ()) -> dict[int, float]:
     """The highest mean scores by position, within the structure and outside `hidden` domains."""
     means = mean_scores(table)
-    ranked = sorted(neighbours(), key=lambda position: (-means[position - 1], position))
-    shown = [position for position in ranked if domain_of(position).name not in hidden]
+    ranked = sorted(neighbours(table.gene), key=lambda position: (-means[position - 1], position))
+    shown = [position for position in ranked if table.gene.domain_of(position).name not in hidden]
     return {position: float(means[position - 1]) for position in shown[:count]}
 
 
-def caveat(position: int) -> str:
+def caveat(gene: Gene, position: int) -> str:
     """Why this residue's scores are missing or weaker, if they are."""
     if position == 1:
         return "No score: a change to the start codon is not a missense change."
-    if reason := withheld(position):
+    if reason := withheld(gene, position):
         return f"No score: {reason}."
-    return "" if position in neighbours() else "Weaker scores: outside the structure."
+    return "" if position in neighbours(gene) else "Weaker scores: outside the structure."
 
 
 def all_scores(table: ScoreTable) -> pd.DataFrame:
-    """One row for each of the 2,351 x 19 substitutions."""
+    """One row for each substitution."""
+    gene = table.gene
     table = offered(table)
     changes = [
         (position, mutant)
-        for position, residue in enumerate(load_reference().protein, 1)
+        for position, residue in enumerate(gene.reference.protein, 1)
         for mutant in AMINO_ACIDS
         if mutant != residue
     ]
     positions = np.array([position for position, _ in changes])
     cells = positions - 1, [AMINO_ACIDS.index(mutant) for _, mutant in changes]
-    every = range(1, LENGTH + 1)
+    every = range(1, gene.length + 1)
     return pd.DataFrame(
         {
-            "hgvs": [hgvs_name(*change) for change in changes],
-            "legacy": [legacy_name(*change) for change in changes],
+            "hgvs": [gene.hgvs_name(*change) for change in changes],
+            "legacy": [gene.legacy_name(*change) for change in changes],
             "position": positions,
-            "domain": np.array([domain_of(position).name for position in every])[positions - 1],
+            "domain": np.array([gene.domain_of(position).name for position in every])[
+                positions - 1
+            ],
             "risk": table.risk[cells].round(4),
             "risk_low": table.low[cells].round(4),
             "risk_high": table.high[cells].round(4),
-            "note": np.array([caveat(position) for position in every])[positions - 1],
+            "note": np.array([caveat(gene, position) for position in every])[positions - 1],
             "evidence": table.evidence.label,
         }
     )

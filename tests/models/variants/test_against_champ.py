@@ -8,10 +8,10 @@ import pytest
 from scipy.stats import binomtest
 
 from prognostica.data.workbooks import read_sheets
-from prognostica.models.conditions.f8.reported.entries import load_catalogue
-from prognostica.models.conditions.f8.reported.shares import class_shares
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.variants.names import Effect, read_variant
-from prognostica.models.variants.reference import domain_of, load_reference
+from prognostica.models.variants.reported.entries import load_catalogue
+from prognostica.models.variants.reported.shares import class_shares
 
 EXPECTED = {
     "Missense": {Effect.MISSENSE, Effect.START_CODON},
@@ -34,7 +34,7 @@ def champ(sources):
     ]()
     rows = pd.DataFrame(cells, columns=header).apply(lambda column: column.str.strip())
     names = rows["HGVS cDNA"].where(rows["HGVS cDNA"] != "Not reported", rows["HGVS Protein"])
-    variants = [read_variant(name).variant for name in names]
+    variants = [read_variant(F8, name).variant for name in names]
     return rows.assign(
         variant=pd.Series(variants, dtype=object),
         severity=rows["Reported \nSeverity"].str.lower(),
@@ -49,7 +49,7 @@ def missense(champ):
 def test_the_reference_protein_is_uniprots(sources):
     entry = json.loads(gzip.decompress((sources / "uniprot_P00451.json.gz").read_bytes()))
     entry = entry[0] if isinstance(entry, list) else entry
-    assert load_reference().protein == entry["sequence"]
+    assert F8.reference.protein == entry["sequence"]
 
 
 def test_only_malformed_or_compound_names_are_unread(champ):
@@ -84,7 +84,7 @@ def test_protein_names_agree(champ):
     [
         ("Mature Protein", lambda variant: variant.legacy),
         ("Exon", lambda variant: str(variant.exons[0])),
-        ("Domain", lambda variant: domain_of(variant.position).name),
+        ("Domain", lambda variant: F8.domain_of(variant.position).name),
     ],
 )
 def test_legacy_names_exons_and_domains_agree(missense, column, ours):
@@ -95,7 +95,7 @@ def test_no_bare_name_in_champ_resolves_in_the_wrong_numbering(missense):
     resolved = 0
     for variant, *names in missense[["variant", "HGVS Protein", "Mature Protein"]].to_numpy():
         for name in {names[0].removeprefix("p."), names[1]} & {variant.hgvs[2:], variant.legacy}:
-            read = read_variant(name).variant
+            read = read_variant(F8, name).variant
             assert read is None or read.hgvs == variant.hgvs
             resolved += read is not None
     assert resolved > 2800
@@ -108,20 +108,20 @@ def test_no_bare_name_in_champ_resolves_in_the_wrong_numbering(missense):
 def test_class_shares_are_champs(champ, text, listed):
     counts = champ[champ["Mutation Type"] == listed]["severity"].value_counts()
     milder = counts.reindex(["mild", "moderate", "mild/moderate"]).sum()
-    share = class_shares(read_variant(text).variant)[0]
+    share = class_shares(read_variant(F8, text).variant)[0]
     assert (share.severe, share.milder) == (counts["severe"], milder)
     interval = binomtest(share.severe, share.counted).proportion_ci(method="wilson")
     assert (share.low, share.high) == pytest.approx(interval, abs=1e-4)
 
 
 def test_every_entry_is_found_under_its_own_name(champ):
-    catalogue = load_catalogue()
+    catalogue = load_catalogue(F8)
     for variant, severity in champ.dropna(subset="variant")[["variant", "severity"]].to_numpy():
         assert severity in [entry.severity for entry in catalogue.reports(variant).same], variant
 
 
 def test_a_residues_other_entries_are_kept_apart(champ):
-    reports = load_catalogue().reports(read_variant("p.Arg2169His").variant)
+    reports = load_catalogue(F8).reports(read_variant(F8, "p.Arg2169His").variant)
     listed = champ["HGVS Protein"][champ["HGVS Protein"].str.startswith("p.Arg2169")]
     assert {entry.variant.hgvs for entry in reports.same} == {"p.Arg2169His"}
     assert len(reports.nearby) == (listed != "p.Arg2169His").sum() > 0

@@ -8,10 +8,11 @@ import pytest
 from prognostica.data.store import read_arrays, read_frame
 from prognostica.models.conditions.f8 import paper_data
 from prognostica.models.conditions.f8.champ import read_champ
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.conditions.f8.labels import merge_reports, read_labels
 from prognostica.models.variants import amino_acids
 from prognostica.models.variants.network import centralities
-from prognostica.models.variants.reference import AMINO_ACIDS, SIGNAL_LENGTH, load_reference
+from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.residues import load_contacts, load_residues
 from prognostica.models.variants.score_table import load_built_in
 from prognostica.models.variants.severity.features import load_features
@@ -26,7 +27,7 @@ def paper(sources):
 @pytest.fixture(scope="module")
 def paper_edges(sources):
     edges = pd.read_csv(sources / "hemaclass_network.tsv", sep="\t").query("type == 'combi'")
-    return np.sort(edges[["node1", "node2"]].to_numpy() + SIGNAL_LENGTH, axis=1)
+    return np.sort(edges[["node1", "node2"]].to_numpy() + F8.legacy_offset, axis=1)
 
 
 @pytest.mark.parametrize(
@@ -54,29 +55,29 @@ def test_champ_is_read_whole_and_fits_the_reference(sources):
     missense = champ[champ["variant_class"] == "missense"]
     named = pd.to_numeric(missense["protein"].str.extract(r"(\d+)", expand=False))
     assert (named != missense["position"]).sum() == 1
-    native = missense["position"].map(load_reference().residue)
+    native = missense["position"].map(F8.reference.residue)
     assert (native != missense["mutant"]).all()
 
 
 def test_the_table_marks_exactly_the_labelled_variants(sources):
-    marked = np.flatnonzero(load_built_in().in_training)
+    marked = np.flatnonzero(load_built_in(F8).in_training)
     np.testing.assert_array_equal(marked, cell_of(read_labels()))
 
 
 @pytest.mark.parametrize("angle", ["phi", "psi"])
 def test_torsions_equal_chimeras(paper, angle):
-    ours = load_residues().loc[paper.index, angle]
+    ours = load_residues(F8).loc[paper.index, angle]
     np.testing.assert_allclose(ours, paper[angle], atol=0.05)
 
 
 def test_exposure_and_hydrophobicity_agree_with_chimeras(paper):
-    ours = load_residues().loc[paper.index]
+    ours = load_residues(F8).loc[paper.index]
     assert ours["area"].corr(paper["areaSAS"]) > 0.97
     np.testing.assert_allclose(ours["hydrophobicity"], paper["kdHydrophobicity"], atol=1e-5)
 
 
 def test_contacts_overlap_the_papers_network(paper_edges):
-    ours, theirs = (set(map(tuple, pairs.tolist())) for pairs in (load_contacts(), paper_edges))
+    ours, theirs = (set(map(tuple, pairs.tolist())) for pairs in (load_contacts(F8), paper_edges))
     assert len(ours & theirs) / len(ours | theirs) > 0.8
 
 
@@ -97,11 +98,11 @@ def test_amino_acid_distances_follow_chemistry():
 def test_disulphides_are_those_of_the_crystal_structure(sources):
     lines = (sources / "2R7E.pdb").read_text().splitlines()
     bonds = [line.split() for line in lines if line.startswith("SSBOND")]
-    expected = {int(bond[at]) + SIGNAL_LENGTH for bond in bonds for at in (4, 7)}
+    expected = {int(bond[at]) + F8.legacy_offset for bond in bonds for at in (4, 7)}
     found = read_frame("fviii-surroundings", "residues.parquet")["disulphide"] > 0
     assert len(expected) == 14
     assert expected <= set(np.flatnonzero(found) + 1)
-    assert {load_reference().protein[row] for row in np.flatnonzero(found)} == {"C"}
+    assert {F8.reference.protein[row] for row in np.flatnonzero(found)} == {"C"}
 
 
 def test_homologous_disulphides_superpose():
@@ -112,8 +113,8 @@ def test_homologous_disulphides_superpose():
 
 
 def test_only_changes_to_an_exons_last_base_are_flagged():
-    (edge,) = (feature for feature in load_features() if feature.family == "exon_edge")
-    last_codons = {(base + 2) // 3 for base in load_reference().exon_ends}
+    (edge,) = (feature for feature in load_features(F8) if feature.family == "exon_edge")
+    last_codons = {(base + 2) // 3 for base in F8.reference.exon_ends}
     flagged = set(np.flatnonzero(edge.values.any(axis=1)) + 1)
     assert flagged <= last_codons
     assert len(flagged) > 15

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy.optimize import minimize
 
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.metrics.calibration import calibration_slope
 from prognostica.models.metrics.discrimination import auc
 from prognostica.models.variants.score_table import load_built_in
@@ -19,12 +20,12 @@ from prognostica.models.variants.severity.shapley import FACTORS_BY_DRIVER, Expl
 
 @pytest.fixture(scope="module")
 def kernel():
-    return Kernel(load_features())
+    return Kernel(F8, load_features(F8))
 
 
 @pytest.fixture(scope="module")
 def cells():
-    return np.flatnonzero(load_built_in().in_training)[::6]
+    return np.flatnonzero(load_built_in(F8).in_training)[::6]
 
 
 def labelled(grade):
@@ -35,7 +36,7 @@ def labelled(grade):
 
 @pytest.fixture(scope="module")
 def labels(cells):
-    risk = load_built_in().risk.ravel()[cells]
+    risk = load_built_in(F8).risk.ravel()[cells]
     return labelled(np.random.default_rng(0).binomial(2, risk))
 
 
@@ -78,7 +79,7 @@ def test_held_out_estimates_equal_refitting_without_the_variant(kernel, cells, l
 
 
 def test_shuffled_labels_cannot_be_predicted(kernel):
-    cell = np.flatnonzero(load_built_in().in_training)
+    cell = np.flatnonzero(load_built_in(F8).in_training)
     train, test = cell[::3], cell[1::3]
     grade = np.random.default_rng(1).integers(0, 3, (2, len(train)))
     model = process.fit(kernel.stack(train, train), labelled(grade[0]))
@@ -89,8 +90,8 @@ def test_shuffled_labels_cannot_be_predicted(kernel):
 
 
 def test_risks_are_calibrated_for_variants_with_one_report(kernel):
-    cell = np.flatnonzero(load_built_in().in_training)[::2]
-    grade = np.digitize(load_built_in().risk.ravel()[cell], [0.25, 0.45])
+    cell = np.flatnonzero(load_built_in(F8).in_training)[::2]
+    grade = np.digitize(load_built_in(F8).risk.ravel()[cell], [0.25, 0.45])
     once = labelled(grade)["reports"].to_numpy() == 1
     random = np.random.default_rng(3)
     misreported = once & (random.random(len(cell)) < 0.5)

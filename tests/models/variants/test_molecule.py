@@ -11,14 +11,15 @@ from scipy.spatial.distance import cdist, pdist
 
 from prognostica.components.viewer.downloads import scored_pdb
 from prognostica.data.export import to_csv
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.core.model import Evidence
 from prognostica.models.variants.ranking import offered
-from prognostica.models.variants.reference import AMINO_ACIDS, domain_of
+from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.residues import load_residues
 from prognostica.models.variants.score_table import load_built_in
 from prognostica.models.variants.viewer.binding_sites import load_binding_sites
 from prognostica.models.variants.viewer.molecule import load_molecule
-from prognostica.models.variants.viewer.orientation import FOLDED_DOMAINS, domain_centres
+from prognostica.models.variants.viewer.orientation import domain_centres
 from prognostica.models.variants.viewer.schematic import lay_out
 from prognostica.models.variants.viewer.scores import (
     all_scores,
@@ -34,7 +35,7 @@ def parse(text):
 
 @pytest.fixture(scope="module")
 def table():
-    return load_built_in()
+    return load_built_in(F8)
 
 
 @pytest.fixture(scope="module")
@@ -52,31 +53,33 @@ def test_the_layout_of_a_ring_is_a_ring():
 
 
 def test_the_schematic_keeps_each_domain_together():
-    schematic = load_molecule("schematic")
-    centres = domain_centres(schematic.positions, schematic.points)
-    nearest = np.array(FOLDED_DOMAINS)[cdist(schematic.points, list(centres.values())).argmin(1)]
-    names = np.array([domain_of(position).name for position in schematic.positions])
-    for name in FOLDED_DOMAINS:
+    schematic = load_molecule(F8, "schematic")
+    centres = domain_centres(F8, schematic.positions, schematic.points)
+    nearest = np.array(F8.structure.folded)[
+        cdist(schematic.points, list(centres.values())).argmin(1)
+    ]
+    names = np.array([F8.domain_of(position).name for position in schematic.positions])
+    for name in F8.structure.folded:
         assert (nearest[names == name] == name).mean() > 0.8
 
 
 def test_the_schematic_resembles_the_protein_and_is_neither_its_copy_nor_its_mirror(deposited):
     carbons = deposited[deposited.atom_name == "CA"]
-    beads = parse(load_molecule("schematic").upright_pdb())
+    beads = parse(load_molecule(F8, "schematic").upright_pdb())
     assert beads.res_id.tolist() == carbons.res_id.tolist()
     assert 3 < rmsd(carbons, superimpose(carbons, beads)[0]) < 8
     assert np.corrcoef(pdist(beads.coord), pdist(carbons.coord))[0, 1] > 0.97
 
 
 def test_standing_the_crystal_upright_only_turns_it(deposited):
-    drawn = parse(load_molecule("crystal").upright_pdb())
+    drawn = parse(load_molecule(F8, "crystal").upright_pdb())
     assert rmsd(deposited, superimpose(deposited, drawn)[0]) < 0.01
 
 
 def test_the_corrected_binding_residues_are_the_ones_at_the_membrane_tip(deposited):
     carbons = deposited[deposited.atom_name == "CA"]
     place = dict(zip(carbons.res_id, carbons.coord, strict=True))
-    exposure, sites = load_residues()["exposure"], load_binding_sites()
+    exposure, sites = load_residues(F8)["exposure"], load_binding_sites(F8)
     for slip, meant in ((2151, 2251), (2152, 2252)):
         assert meant + 19 in sites
         assert slip + 19 not in sites
@@ -87,7 +90,7 @@ def test_the_corrected_binding_residues_are_the_ones_at_the_membrane_tip(deposit
 
 def test_the_scored_pdb_keeps_the_atoms_and_holds_each_residues_score(deposited, table):
     proline = table.risk[:, AMINO_ACIDS.index("P")]
-    text = scored_pdb(load_molecule("crystal"), "To proline", proline, table.evidence)
+    text = scored_pdb(load_molecule(F8, "crystal"), "To proline", proline, table.evidence)
     atoms = parse(text)
     assert np.array_equal(atoms.coord, deposited.coord)
     assert np.array_equal(atoms.res_name, deposited.res_name)
@@ -101,10 +104,10 @@ def test_the_scored_pdb_keeps_the_atoms_and_holds_each_residues_score(deposited,
 
 def test_a_schematic_pdb_says_so_and_a_label_cannot_add_records(table):
     evidence = Evidence("local", "Zürich\nATOM      1", "")
-    text = scored_pdb(load_molecule("schematic"), "Mean", mean_scores(table), evidence)
+    text = scored_pdb(load_molecule(F8, "schematic"), "Mean", mean_scores(table), evidence)
     assert text.startswith("REMARK 999 Schematic")
     assert text.isascii()
-    assert len(parse(text)) == load_residues()["in_structure"].sum()
+    assert len(parse(text)) == load_residues(F8)["in_structure"].sum()
 
 
 def test_the_score_file_gives_every_substitution_a_score_or_a_reason(table):

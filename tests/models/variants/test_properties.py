@@ -10,16 +10,11 @@ from biotite.sequence import NucleotideSequence, ProteinSequence
 from hypothesis import given
 from hypothesis import strategies as st
 
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.variants.names import Effect, read_variant
-from prognostica.models.variants.reference import (
-    AMINO_ACIDS,
-    LENGTH,
-    from_legacy,
-    load_reference,
-    to_legacy,
-)
+from prognostica.models.variants.reference import AMINO_ACIDS
 
-CODING, PROTEIN = load_reference().coding, load_reference().protein
+CODING, PROTEIN = F8.reference.coding, F8.reference.protein
 SEEDS = (
     *("NM_000132.4(F8):c.6506G>A (p.Arg2169His)", "p.(Ile288Thr)", "R2150H", "c.6505_6507del"),
     *("c.6506_6507delinsAC", "p.Ile1213Phefs*5", "IVS5+5G>A", "c.(143+1_144-1)_(265+1_266-1)dup"),
@@ -56,7 +51,7 @@ def protein_named_by(variant):
 def test_small_edits_give_the_protein_that_translation_gives():
     chance, seen = random.Random(1), set()
     for _ in range(2500):
-        low, high = chance.choice(load_reference().exon_limits())
+        low, high = chance.choice(F8.reference.exon_limits())
         first = chance.randint(max(low, 4), high - 16)
         last = first + chance.choice([0, 1, 2, 2, 5, 8])
         new = "".join(chance.choices("ACGT", k=chance.choice([1, 2, 3, 3, 6])))
@@ -73,7 +68,7 @@ def test_small_edits_give_the_protein_that_translation_gives():
         )
         if middle == old or (first == last and text.endswith("inv")):
             continue
-        variant, expected = read_variant(text).variant, translate(before + middle + after)
+        variant, expected = read_variant(F8, text).variant, translate(before + middle + after)
         seen.add(variant.effect)
         if variant.effect is Effect.FRAMESHIFT:
             assert expected.startswith(protein_named_by(variant)), text
@@ -83,18 +78,18 @@ def test_small_edits_give_the_protein_that_translation_gives():
         else:
             assert protein_named_by(variant) == expected, text
         differences = sum(a != b for a, b in zip(expected, PROTEIN, strict=False))
-        is_missense = len(expected) == LENGTH + 1 and differences == 1
+        is_missense = len(expected) == F8.length + 1 and differences == 1
         assert (variant.effect is Effect.MISSENSE) == is_missense, text
-        again = read_variant(f"HGVS {variant.hgvs}").variant
+        again = read_variant(F8, f"HGVS {variant.hgvs}").variant
         assert (again.effect, again.hgvs) == (variant.effect, variant.hgvs), text
     assert len(seen) == 5
 
 
 def test_every_base_change_gives_the_residue_that_translation_gives():
-    for base in range(4, 3 * LENGTH + 1):
+    for base in range(4, 3 * F8.length + 1):
         start = (base - 1) // 3 * 3
         new = "ACGT".replace(CODING[base - 1], "")[base % 7 % 3]
-        variant = read_variant(f"c.{base}{CODING[base - 1]}>{new}").variant
+        variant = read_variant(F8, f"c.{base}{CODING[base - 1]}>{new}").variant
         expected = translate(CODING[start : base - 1] + new + CODING[base : start + 3])
         assert variant.position == start // 3 + 1
         assert (one_letter(variant.change) or PROTEIN[start // 3]) == expected
@@ -103,29 +98,29 @@ def test_every_base_change_gives_the_residue_that_translation_gives():
 @pytest.mark.parametrize("numbering", [None, "hgvs", "legacy"])
 def test_no_name_is_read_as_another_residue_and_the_short_cut_changes_nothing(numbering):
     chance = random.Random(2)
-    for position in range(2, LENGTH + 1):
+    for position in range(2, F8.length + 1):
         old, new = PROTEIN[position - 1], chance.choice(AMINO_ACIDS + "*")
         written = numbering or chance.choice(["hgvs", "legacy"])
         number = position if written == "hgvs" else position - (20 if position < 20 else 19)
         if chance.random() < 0.5 and new != "*":
             old, new = (ProteinSequence.convert_letter_1to3(code) for code in (old, new))
         text = f"{'p.' * (written == 'hgvs' and chance.random() < 0.5)}{old}{number}{new}"
-        reading = read_variant(text, numbering)
-        assert reading == read_variant(f"F8 {text}", numbering)
-        offered = [read_variant(choice.text).variant.position for choice in reading.choices]
+        reading = read_variant(F8, text, numbering)
+        assert reading == read_variant(F8, f"F8 {text}", numbering)
+        offered = [read_variant(F8, choice.text).variant.position for choice in reading.choices]
         assert reading.variant.position == position if reading.variant else position in offered
         assert reading.variant or (numbering is None and len(offered) > 1)
 
 
 def test_the_numberings_are_inverses():
-    assert [to_legacy(position) for position in (1, 19, 20, LENGTH)] == [-19, -1, 1, 2332]
-    assert all(from_legacy(to_legacy(at)) == at for at in range(1, LENGTH + 1))
+    assert [F8.to_legacy(position) for position in (1, 19, 20, F8.length)] == [-19, -1, 1, 2332]
+    assert all(F8.from_legacy(F8.to_legacy(at)) == at for at in range(1, F8.length + 1))
 
 
 def check(text):
-    reading = read_variant(text)
+    reading = read_variant(F8, text)
     assert bool(reading.variant) != bool(reading.problem), text
-    assert all(read_variant(choice.text).variant for choice in reading.choices), text
+    assert all(read_variant(F8, choice.text).variant for choice in reading.choices), text
     variant = reading.variant
     if variant:
         assert bool(variant.legacy) == variant.hgvs.startswith("p."), text
@@ -146,7 +141,7 @@ def test_mangled_names_never_raise_and_never_land_on_a_residue_that_they_do_not_
         if variant and variant.mutant:
             scored += 1
             numbers = set(map(int, re.findall("[0-9]+", text)))
-            named = {variant.position, abs(to_legacy(variant.position)), *variant.span}
+            named = {variant.position, abs(F8.to_legacy(variant.position)), *variant.span}
             assert numbers & named, text
     assert scored > 100
 

@@ -10,9 +10,10 @@ import pytest
 from prognostica.data.columns import match_columns
 from prognostica.data.tables import Table, read_file
 from prognostica.models.conditions.f8.condition import CONDITION
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.core.outcomes import read_outcomes, table_fields
 from prognostica.models.core.scoring import score_table
-from prognostica.models.variants.reference import AMINO_ACIDS, hgvs_name
+from prognostica.models.variants.reference import AMINO_ACIDS
 
 
 @pytest.fixture(scope="module")
@@ -120,7 +121,7 @@ def test_champ_loads_as_published(sources, model):
 @pytest.mark.parametrize("kind", ["real", "local"])
 def test_no_model_gives_a_risk_in_the_signal_peptide_or_b_domain(model, kind):
     model = replace(model, evidence=replace(model.evidence, kind=kind))
-    names = [f"HGVS {hgvs_name(position, 'W')}" for position in (19, 20, 759, 760, 1667, 1668)]
+    names = [f"HGVS {F8.hgvs_name(position, 'W')}" for position in (19, 20, 759, 760, 1667, 1668)]
     rows = score(model, variant=names)
     barred = [True, False, False, True, True, False]
     for column in ("risk", "risk_high", "p_severe", "held_out_risk", "verdict"):

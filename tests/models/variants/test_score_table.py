@@ -7,18 +7,18 @@ import pandas as pd
 import pytest
 
 from prognostica.data.errors import InputError
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.conditions.f8.labels import read_labels
 from prognostica.models.metrics.discrimination import auc
 from prognostica.models.variants import retraining
 from prognostica.models.variants.held_out import held_out_risk
-from prognostica.models.variants.reference import AMINO_ACIDS, load_reference
-from prognostica.models.variants.score_table import BUILT_IN, ScoreTable, load_built_in
-from prognostica.models.variants.severity.regions import DOMAIN_NAME, SHED
+from prognostica.models.variants.reference import AMINO_ACIDS
+from prognostica.models.variants.score_table import ScoreTable, load_built_in
 
 
 @pytest.fixture(scope="module")
 def table():
-    return load_built_in()
+    return load_built_in(F8)
 
 
 def variants(mask):
@@ -27,7 +27,7 @@ def variants(mask):
 
 
 def test_every_missense_change_has_a_score_and_nothing_else_does(table):
-    native = np.array(list(load_reference().protein))[:, None] == np.array(list(AMINO_ACIDS))
+    native = np.array(list(F8.reference.protein))[:, None] == np.array(list(AMINO_ACIDS))
     native[0] = True
     np.testing.assert_array_equal(np.isnan(table.risk), native)
 
@@ -45,9 +45,9 @@ def test_classes_sum_to_one_and_explanations_to_the_risk(table):
 
 def test_intervals_are_wider_where_evidence_is_thin(table):
     width = table.high - table.low
-    folded = np.nanmedian(width[~SHED])
+    folded = np.nanmedian(width[~F8.shed])
     for name in ("B", "Signal"):
-        assert np.nanmedian(width[name == DOMAIN_NAME]) > folded + 0.1
+        assert np.nanmedian(width[name == F8.domain_names]) > folded + 0.1
 
 
 def test_a_row_that_is_not_missense_is_refused(table):
@@ -56,7 +56,7 @@ def test_a_row_that_is_not_missense_is_refused(table):
 
 
 def test_saving_changes_nothing(table):
-    restored = ScoreTable.from_data(table.to_data(), BUILT_IN)
+    restored = ScoreTable.from_data(table.to_data(), F8.evidence)
     for name in ("risk", "low", "high", "p_mild", "in_training", "grey_zone", "baseline"):
         np.testing.assert_array_equal(getattr(restored, name), getattr(table, name))
     np.testing.assert_equal(restored.contributions, table.contributions)
@@ -78,7 +78,7 @@ def test_saving_changes_nothing(table):
 )
 def test_a_damaged_table_is_refused(table, damage):
     with pytest.raises(ValueError, match="score table"):
-        ScoreTable.from_data(table.to_data() | damage, BUILT_IN)
+        ScoreTable.from_data(table.to_data() | damage, F8.evidence)
 
 
 def test_new_variants_keep_their_built_in_risk_when_held_out(table):
@@ -95,20 +95,20 @@ def test_training_variants_are_not_judged_on_their_own_labels(sources, table):
 
     train, test = labels[::2], labels[1::2]
     severity = train["severe"].map({1: "severe", 0: "mild/moderate"})
-    again = retraining.fit(train, severity).risk(test)
+    again = retraining.fit(F8, train, severity).risk(test)
     np.testing.assert_allclose(again, held_out_risk(test), atol=1e-3)
 
 
 def test_retraining_learns_a_local_pattern_and_explains_it(table):
     new = ~np.isnan(table.risk) & ~table.in_training
-    centre = variants(new & np.isin(DOMAIN_NAME, ["C1", "C2"])[:, None])[::15]
+    centre = variants(new & np.isin(F8.domain_names, ["C1", "C2"])[:, None])[::15]
     severe = centre["position"] >= 2192
     train, test = centre[::2], centre[1::2]
-    fitted = retraining.fit(train, severe[::2].map({True: "severe", False: "mild"}))
+    fitted = retraining.fit(F8, train, severe[::2].map({True: "severe", False: "mild"}))
     assert auc(severe[1::2], table.predict(test)["risk"]) < 0.6
     assert auc(severe[1::2], fitted.risk(test)) > 0.8
 
-    evidence = replace(BUILT_IN, kind="local")
+    evidence = replace(F8.evidence, kind="local")
     local = ScoreTable.from_data(fitted.table(evidence).to_data(), evidence)
     np.testing.assert_allclose(local.predict(test)["risk"], fitted.risk(test), atol=1e-3)
     moved = local.predict(test)["risk"] - table.predict(test)["risk"]
@@ -122,7 +122,7 @@ def test_reports_of_the_tested_variants_are_ignored(table):
     tested = centre[:5]
     risks = [
         retraining.fit(
-            centre, pd.Series("mild", centre.index).mask(centre.index < 5000, own), tested
+            F8, centre, pd.Series("mild", centre.index).mask(centre.index < 5000, own), tested
         )
         for own in ("mild", "severe")
     ]
@@ -132,4 +132,4 @@ def test_reports_of_the_tested_variants_are_ignored(table):
 def test_too_many_variants_are_refused(table):
     centre = variants(~np.isnan(table.risk) & ~table.in_training)[: retraining.MAX_VARIANTS + 1]
     with pytest.raises(InputError, match="at most 5,000"):
-        retraining.fit(centre, pd.Series("mild", centre.index))
+        retraining.fit(F8, centre, pd.Series("mild", centre.index))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.variants.names import Effect, read_columns, read_variant
 
 SPELLINGS = [
@@ -23,7 +24,7 @@ SPELLINGS = [
 
 @pytest.mark.parametrize("text", SPELLINGS)
 def test_every_spelling_gives_the_same_variant(text):
-    variant = read_variant(text).variant
+    variant = read_variant(F8, text).variant
     assert (variant.effect, variant.position, variant.mutant) == (Effect.MISSENSE, 2169, "H")
     assert (variant.hgvs, variant.legacy, variant.exons) == ("p.Arg2169His", "Arg2150His", (23,))
 
@@ -54,7 +55,7 @@ CLASSES = {
     [(text, effect) for effect, texts in CLASSES.items() for text in texts.split("|")],
 )
 def test_other_classes_are_named_and_have_no_mutant(text, effect):
-    reading = read_variant(text)
+    reading = read_variant(F8, text)
     assert reading.problem == ""
     assert (reading.variant.effect, reading.variant.mutant) == (effect, "")
 
@@ -123,7 +124,7 @@ def test_other_classes_are_named_and_have_no_mutant(text, effect):
     ],
 )
 def test_what_cannot_be_read_names_the_cause(text, cause):
-    reading = read_variant(text)
+    reading = read_variant(F8, text)
     assert reading.variant is None
     assert cause in reading.problem
 
@@ -154,24 +155,24 @@ def test_what_cannot_be_read_names_the_cause(text, cause):
     ],
 )
 def test_numbering_is_never_guessed(text, numbering, position, offered):
-    reading = read_variant(text, numbering)
+    reading = read_variant(F8, text, numbering)
     assert (reading.variant and reading.variant.position) == position
-    assert [read_variant(choice.text).variant.position for choice in reading.choices] == offered
+    assert [read_variant(F8, choice.text).variant.position for choice in reading.choices] == offered
 
 
 def test_a_p_name_that_fits_both_numberings_names_both():
-    remark = read_variant("p.Ile288Thr").remark
+    remark = read_variant(F8, "p.Ile288Thr").remark
     assert "p.Ile288Thr" in remark
     assert "p.Ile307Thr" in remark
 
 
 def test_letters_that_could_be_bases_or_amino_acids_are_not_guessed():
     # Legacy residue 1 is alanine, and base 1 is the A of the start codon.
-    reading = read_variant("A1G")
+    reading = read_variant(F8, "A1G")
     assert reading.variant is None
-    offered = [read_variant(choice.text).variant for choice in reading.choices]
+    offered = [read_variant(F8, choice.text).variant for choice in reading.choices]
     assert [variant.hgvs for variant in offered] == ["p.Ala20Gly", "p.Met1?"]
-    assert read_variant("A1G", "legacy").variant.hgvs == "p.Ala20Gly"
+    assert read_variant(F8, "A1G", "legacy").variant.hgvs == "p.Ala20Gly"
 
 
 @pytest.mark.parametrize(
@@ -182,20 +183,20 @@ def test_letters_that_could_be_bases_or_amino_acids_are_not_guessed():
     ],
 )
 def test_the_three_bases_at_each_inner_exon_edge_are_flagged(text, at_edge):
-    assert read_variant(text).variant.at_exon_edge is at_edge
+    assert read_variant(F8, text).variant.at_exon_edge is at_edge
 
 
 def test_an_intron_is_numbered_after_the_exon_before_it():
     names = ["c.670+5G>A", "c.671-2A>G", "c.668_670+2del", "IVS25-1G>A"]
-    assert [read_variant(name).variant.intron for name in names] == [5, 5, 5, 25]
+    assert [read_variant(F8, name).variant.intron for name in names] == [5, 5, 5, 25]
 
 
 def test_a_protein_column_can_bar_a_score_but_not_hide_a_class():
-    assert read_columns("c.6506G>A", "Arg2150His").variant.position == 2169
-    assert "disagree" in read_columns("c.6506G>A", "p.Arg2169Cys").problem
-    assert "disagree" in read_columns("c.6496C>T", "p.Arg2166Gln").problem
-    assert read_columns("c.6496C>T", "p.Agr2166*").variant.effect is Effect.NONSENSE
-    assert "disagree" in read_columns("c.670+5G>A", "p.Arg2166*").problem
+    assert read_columns(F8, "c.6506G>A", "Arg2150His").variant.position == 2169
+    assert "disagree" in read_columns(F8, "c.6506G>A", "p.Arg2169Cys").problem
+    assert "disagree" in read_columns(F8, "c.6496C>T", "p.Arg2166Gln").problem
+    assert read_columns(F8, "c.6496C>T", "p.Agr2166*").variant.effect is Effect.NONSENSE
+    assert "disagree" in read_columns(F8, "c.670+5G>A", "p.Arg2166*").problem
 
 
 @pytest.mark.parametrize(
@@ -206,9 +207,9 @@ def test_a_protein_column_can_bar_a_score_but_not_hide_a_class():
     ],
 )
 def test_words_that_bear_a_name_out_change_nothing(text):
-    assert read_variant(text) == read_variant(text.split()[0])
+    assert read_variant(F8, text) == read_variant(F8, text.split()[0])
 
 
 @pytest.mark.parametrize("text", ["c.6506G>A heterozygous", "c.[6506G>A];[=]"])
 def test_a_result_is_not_passed_off_as_a_carriers_own(text):
-    assert "not a carrier" in read_variant(text).remark
+    assert "not a carrier" in read_variant(F8, text).remark

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.published import hemaclass as paper
-from prognostica.data.store import read_frame
+from prognostica.data.store import read_frame, read_json
+from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.conditions.f8.performance import checks, rivals
 from prognostica.models.conditions.f8.performance.goals import goals_panel
 from prognostica.models.conditions.f8.performance.model_card import model_card
@@ -24,8 +25,8 @@ _METHOD = (
 def load_performance() -> Performance:
     """The built-in model's held-out risks, further checks and model card."""
     variants = read_frame("fviii-validation", "variants.parquet")
-    scans = read_frame("fviii-validation", "alanine.parquet")
-    binary, table = variants.dropna(subset="severe"), load_built_in()
+    compared = read_json("fviii-validation", "comparisons.json")
+    binary, table = variants.dropna(subset="severe"), load_built_in(F8)
     columns = {rivals.OURS: "risk_0"} | {one.label: one.name for one in paper_algorithms("fviii")}
     return Performance(
         outcome=binary["severe"].to_numpy(int),
@@ -39,10 +40,10 @@ def load_performance() -> Performance:
         reported=_reported(),
         model_card=model_card(variants, table),
         panels=(
-            rivals.comparison(binary),
-            goals_panel(variants, scans),
+            rivals.comparison(compared["champ"]),
+            goals_panel(variants, compared["alanine_auc"]),
             checks.harder_tests(binary),
-            rivals.alanine_scans(scans),
+            rivals.alanine_scans(compared["alanine"]),
             checks.by_domain(variants),
             checks.grey_zone_trade(binary),
             checks.three_classes(variants),

@@ -33,7 +33,7 @@ class Goal:
         return self.least <= self.mean <= self.most
 
 
-def measure_goals(variants: pd.DataFrame, scans: pd.DataFrame) -> list[Goal]:
+def measure_goals(variants: pd.DataFrame, alanine_auc: float) -> list[Goal]:
     """Every goal, on all labelled variants, those outside the structure included."""
     binary, single = variants.dropna(subset="severe"), variants.query("mildest == worst")
     outcome, repeats = binary["severe"], range(design.REPEATS)
@@ -50,11 +50,11 @@ def measure_goals(variants: pd.DataFrame, scans: pd.DataFrame) -> list[Goal]:
         Goal("Calibration slope", slopes, ".2f", 0.9, 1.1),
         Goal("Correct among the surest two thirds", sure, ".1%", 0.82),
         Goal("Correct among three classes", classes, ".1%", 0.63),
-        Goal("AUC on the alanine scans", [auc(scans["impaired"], scans["risk"])], ".3f", 0.78),
+        Goal("AUC on the alanine scans", [alanine_auc], ".3f", 0.78),
     ]
 
 
-def goals_panel(variants: pd.DataFrame, scans: pd.DataFrame) -> Panel:
+def goals_panel(variants: pd.DataFrame, alanine_auc: float) -> Panel:
     """The goals as a table."""
 
     def span(low: float, high: float, form: str) -> str:
@@ -70,7 +70,7 @@ def goals_panel(variants: pd.DataFrame, scans: pd.DataFrame) -> Panel:
             ),
             "Met": "Yes" if goal.met else "No",
         }
-        for goal in measure_goals(variants, scans)
+        for goal in measure_goals(variants, alanine_auc)
     ]
     return Panel(
         "Goals",

@@ -1,9 +1,10 @@
-"""The share of CHAMP's variants that are severe, for the classes that get no score."""
+"""The share of a database's variants that are severe, for the classes that get no score."""
 
 from dataclasses import dataclass
 from functools import cache
 
 from prognostica.data.store import read_json
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names import Effect, Variant
 
 _GROUPS = {
@@ -44,10 +45,10 @@ def class_shares(variant: Variant) -> list[ClassShare]:
     names = [_CLASSES[variant.effect]] if variant.effect in _CLASSES else []
     if variant.effect is Effect.SPLICE and ">" in variant.cdna:
         names.append("splice_invariant" if variant.offset <= 2 else "splice_further")
-    return [_load()[name] for name in names]
+    return [_load(variant.gene)[name] for name in names]
 
 
 @cache
-def _load() -> dict[str, ClassShare]:
-    counts = read_json("fviii-classes", "classes.json")
+def _load(gene: Gene) -> dict[str, ClassShare]:
+    counts = read_json(gene.target("classes"), "classes.json")
     return {name: ClassShare(label, **counts[name]) for name, label in _GROUPS.items()}

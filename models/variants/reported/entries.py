@@ -1,14 +1,15 @@
-"""CHAMP's own entries for a variant and its residue. These need the source."""
+"""The database's own entries for a variant and its residue. These need the source."""
 
 from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
-from prognostica.models.conditions.f8.champ import read_champ
+from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names import Effect, Variant, read_variant
 
 
 class Entry(NamedTuple):
-    """One row of CHAMP."""
+    """One row of the database."""
 
     variant: Variant
     severity: str
@@ -18,7 +19,7 @@ class Entry(NamedTuple):
 
 
 class Reports(NamedTuple):
-    """What CHAMP lists."""
+    """What the database lists."""
 
     same: list[Entry]
     """The same change to the protein or, where that is unknown, to the DNA."""
@@ -27,7 +28,7 @@ class Reports(NamedTuple):
 
 
 class Catalogue:
-    """CHAMP's entries, by the place that they change."""
+    """The database's entries, by the place that they change."""
 
     def __init__(self, entries: list[Entry]) -> None:
         self._by_place: dict[int | str, list[Entry]] = defaultdict(list)
@@ -42,30 +43,34 @@ class Catalogue:
         return Reports(same, [entry for entry in here if entry not in same])
 
 
-def load_catalogue() -> Catalogue:
+@cache
+def load_catalogue(gene: Gene) -> Catalogue:
     """Every entry whose name can be read."""
-    champ = read_champ()
-    champ["year"] = champ["year"].map("{:.0f}".format).replace("nan", "")
+    listed = gene.reported_in.read_entries()
+    listed["year"] = listed["year"].map("{:.0f}".format).replace("nan", "")
     columns = ["cdna", "protein", "severity", "inhibitor", "comments", "year"]
     entries = []
-    for cdna, protein, *report in zip(*(champ[name].tolist() for name in columns), strict=True):
-        if variant := read_variant(cdna).variant or read_variant(protein, "hgvs").variant:
+    for cdna, protein, *report in zip(*(listed[name].tolist() for name in columns), strict=True):
+        if (
+            variant := read_variant(gene, cdna).variant
+            or read_variant(gene, protein, "hgvs").variant
+        ):
             entries.append(Entry(variant, *report))
     return Catalogue(entries)
 
 
 def _place(variant: Variant) -> int | str:
-    if variant.effect in (Effect.INVERSION_22, Effect.INVERSION_1):
-        return variant.effect
+    if variant.effect is Effect.INVERSION:
+        return variant.class_name
     return variant.position or variant.cdna.rstrip("ACGT>")
 
 
 def _is_same(asked: Variant, listed: Variant) -> bool:
-    if asked.effect is not listed.effect:
+    if asked.class_name != listed.class_name:
         return False
     if asked.effect in (Effect.SYNONYMOUS, Effect.START_CODON) or not asked.change:
         # These protein names cover several changes that need not behave alike.
-        if asked.effect in (Effect.INVERSION_22, Effect.INVERSION_1):
+        if asked.effect is Effect.INVERSION:
             return True
         return bool(asked.cdna) and _without_stated_bases(asked) == _without_stated_bases(listed)
     if asked.effect is Effect.FRAMESHIFT and asked.change.endswith("fs"):

@@ -1,20 +1,21 @@
-"""Build step: how many of CHAMP's distinct variants of each class were reported as severe."""
+"""Build step: how many of the listed, distinct variants of each class were reported as severe."""
 
 from pathlib import Path
 
 import pandas as pd
-from statsmodels.stats.proportion import proportion_confint
 
 from prognostica.data.store import write_json
-from prognostica.models.conditions.f8.champ import NOT_REPORTED, read_champ
+from prognostica.models.metrics.intervals import proportion
+from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.labels import NOT_REPORTED
 
 
-def build(out: Path) -> None:
+def build(gene: Gene, out: Path) -> None:
     """Write `classes.json`."""
-    champ = read_champ().drop_duplicates(["cdna", "protein", "severity"])
-    classes = dict(list(champ.groupby("variant_class")["severity"]))
+    listed = gene.reported_in.read_entries().drop_duplicates(["cdna", "protein", "severity"])
+    classes = dict(list(listed.groupby("variant_class")["severity"]))
     splice = classes["splice site change"]
-    offset = pd.to_numeric(champ["cdna"].str.extract(r"^c\.\d+[+-](\d+)[ACGT]>", expand=False))
+    offset = pd.to_numeric(listed["cdna"].str.extract(r"^c\.\d+[+-](\d+)[ACGT]>", expand=False))
     groups = {
         "nonsense": classes["nonsense"],
         "frameshift": classes["frameshift"],
@@ -29,7 +30,7 @@ def _count(severity: pd.Series) -> dict[str, float]:
     severe = int((severity == "severe").sum())
     milder = int(severity.isin(["mild", "moderate", "mild/moderate"]).sum())
     unreported = int((severity == NOT_REPORTED).sum())
-    low, high = proportion_confint(severe, severe + milder, method="wilson")
+    _, low, high = proportion(severe, severe + milder)
     return {
         "severe": severe,
         "milder": milder,

@@ -1,0 +1,36 @@
+"""Whether a table's row is about the gene at all."""
+
+import re
+from collections.abc import Sequence
+
+from prognostica.models.variants.gene import Gene
+
+
+def other_gene(gene: Gene, name: str) -> str:
+    """Why a variant of the gene so named has no result."""
+    return f'"{name[:40]}" is not {gene.symbol}, the only gene that is read'
+
+
+def gene_problems(gene: Gene, genes: Sequence[str], variants: Sequence[str]) -> list[str]:
+    """For each row, why its gene bars a result, or "". A blank is judged by the whole column."""
+    foreign = {
+        name: other_gene(gene, name) for name in set(genes) if name and not _is_ours(gene, name)
+    }
+    if not foreign:
+        return [""] * len(genes)
+    in_text = _as_word(f"{re.escape(gene.symbol)}|{gene.spellings.accessions}")
+    blank = "blank, in a table that holds other genes"
+    return [
+        foreign.get(name, "") if name or in_text.search(variant) else blank
+        for name, variant in zip(genes, variants, strict=True)
+    ]
+
+
+def _as_word(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z0-9])(?:{pattern})(?![a-z0-9])", re.IGNORECASE)
+
+
+def _is_ours(gene: Gene, cell: str) -> bool:
+    spellings = gene.spellings
+    rest, found = _as_word(f"{spellings.identifiers}|{spellings.accessions}").subn("", cell)
+    return bool(found) and not re.sub(r"\bgene\b|[\s,;:/|()]", "", rest.lower())
