@@ -73,5 +73,6 @@ def _row(entry: Entry) -> str:
         f"<td>{escape(entry.inhibitor.capitalize())}</td></tr>"
     )
     if entry.comments:
-        row += f'<tr><td colspan="3" class="variant-comment">Comment: {escape(entry.comments)}</td></tr>'
+        comment = f"Comment: {escape(entry.comments)}"
+        row += f'<tr><td colspan="3" class="variant-comment">{comment}</td></tr>'
     return row

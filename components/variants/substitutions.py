@@ -29,7 +29,8 @@ def substitutions_html(prediction: Prediction, reports: Reports | None) -> str:
         rows += (
             ('<tr class="variant-entered" aria-current="true">' if is_entered else "<tr>")
             + f'<th scope="row">{FULL_NAMES[mutant].capitalize()}{" †" * (mutant in reachable)}'
-            f'</th><td class="variant-figure">{escape(result.percent(risk))}</td><td class="variant-track">'
+            f'</th><td class="variant-figure">{escape(result.percent(risk))}</td>'
+            '<td class="variant-track">'
             f'<div role="img" aria-label="{escape(interval)}" '
             f'title="95% interval {escape(interval)}">{result.scale_html(score)}</div></td>'
             + (f"<td>{escape(listed)}</td>" if reports else "")

@@ -67,7 +67,8 @@ def side_panel(
 
 def _ranking(table: ScoreTable, hidden: tuple[str, ...]) -> str:
     rows = "".join(
-        f'<button class="rank" name="residue" value="{position}"><b>{table.gene.residue_name(position)}</b> '
+        f'<button class="rank" name="residue" value="{position}">'
+        f"<b>{table.gene.residue_name(position)}</b> "
         f"<span>{table.gene.domain_of(position).name}</span> "
         f'<i><i style="width:{score:.1%};background:{severity_colour(score)}"></i></i>'
         f"<span>{escape(percent(score))}</span></button>"
@@ -86,7 +87,8 @@ def _residue(table: ScoreTable, position: int) -> str:
     html = (
         f'<header><h2 tabindex="-1">{gene.residue_name(position)}</h2>'
         '<button class="back" name="residue" value="none">Back to most sensitive</button></header>'
-        f"<p>Legacy {gene.legacy_name(position)} · {gene.domain_of(position).in_words} · exon {exons}</p>"
+        f"<p>Legacy {gene.legacy_name(position)} · {gene.domain_of(position).in_words} "
+        f"· exon {exons}</p>"
     )
     means = mean_scores(table)
     if position in neighbours(gene):

@@ -115,7 +115,8 @@ def severity_condition(
         title=f"Severity of {gene.a_variant}",
         short_title=f"{gene.symbol} variant",
         icon="genetics",
-        question=f"If this {symbol} missense variant causes {disease}, how likely is it to be severe?",
+        question=f"If this {symbol} missense variant causes {disease}, "
+        "how likely is it to be severe?",
         audience="Haematologists, genetic counsellors and laboratories with a newly found "
         f"{symbol} variant.",
         citation=citation,

@@ -26,8 +26,8 @@ def known_instead(gene: Gene, position: int) -> list[str]:
     listed, graded, severe = counts[domain.name]
     share = (domain.last - domain.first + 1) / len(gene.ranked)
     return [
-        f"The {domain.in_words} is cut away before {gene.protein_name} acts. It is {share:.0%} of the "
-        f"protein, and holds {listed} of the {total:,} missense changes with a severity in "
+        f"The {domain.in_words} is cut away before {gene.protein_name} acts. It is {share:.0%} "
+        f"of the protein, and holds {listed} of the {total:,} missense changes with a severity in "
         f"{gene.reported_in.with_other_sources}",
         f"Of the {graded} there that are reported as either severe or not, {severe} are severe. "
         "A report does not show that the change caused the disease",

@@ -13,7 +13,7 @@ from prognostica.models.variants.gene import Gene
 def load_residues(gene: Gene) -> pd.DataFrame:
     """One row per HGVS position, which is the index. It is shared: do not change it.
 
-    `in_structure` and `hydrophobicity` (Kyte-Doolittle) are always present. In the crystal structure there
+    `in_structure` and `hydrophobicity` (Kyte-Doolittle) are always present. In the crystal there
     are also `area`, `exposure` (0 buried to 1), `phi`, `psi`, and the centralities `degree`,
     `betweenness`, `closeness`, `constraint`, `pagerank`, `authority` and `core`.
     """

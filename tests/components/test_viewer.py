@@ -219,7 +219,7 @@ def test_the_schematic_in_3dmol_under_a_base_path(sources, open_page, tmp_path):
         expect(page.locator(".pv-caption")).to_contain_text("Schematic")
         assert_severity_colours(on_stage(page))
         click_finds_a_residue(page, "Phe2219")
-        for name in ("crystal.json", "routes.py", "..%2Froutes.py"):
+        for name in ("fviii-crystal.json", "routes.py", "..%2Froutes.py"):
             answer = page.request.get(f"{address}/viewer-assets/{name}")
             assert "ROUTES" not in answer.text()
             assert "ATOM" not in answer.text()

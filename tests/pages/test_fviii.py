@@ -10,8 +10,6 @@ from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
 from prognostica.components.result import percent
-from prognostica.components.variants.entry import EXAMPLES
-from prognostica.components.variants.prediction import HEADLINE
 from prognostica.models.conditions.f8.champ import read_champ
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.core.model import Evidence
@@ -21,6 +19,8 @@ from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.score_table import load_built_in
 from tests.dashboard import ROOT, settle
 
+HEADLINE = "Chance of severe disease, if it causes haemophilia A"
+EXAMPLES = {**F8.example_names.teaching_rows, **F8.example_names.calculator_only}
 CELL = (2168, AMINO_ACIDS.index("H"))
 
 
@@ -84,10 +84,10 @@ def test_the_verdict_follows_the_grey_zone():
 
 
 def test_reports_that_do_not_bear_the_verdict_out_are_pointed_to():
-    assert against_reports("Not severe", ["mild", "not reported"]) == []
-    assert against_reports("Uncertain", ["not reported"]) == []
-    assert "as severe" in against_reports("Not severe", ["mild", "severe"])[0]
-    assert "as mild" in against_reports("Uncertain", ["mild"])[0]
+    assert against_reports(F8, "Not severe", ["mild", "not reported"]) == []
+    assert against_reports(F8, "Uncertain", ["not reported"]) == []
+    assert "as severe" in against_reports(F8, "Not severe", ["mild", "severe"])[0]
+    assert "as mild" in against_reports(F8, "Uncertain", ["mild"])[0]
 
 
 def test_a_handed_over_variant_is_not_reinterpreted_by_an_earlier_choice(app):

@@ -52,7 +52,8 @@ def against_reports(gene: Gene, called: str, reported: Sequence[str]) -> list[st
     if set(known) <= borne_out.get(called, set()):
         return []
     return [
-        f"{gene.reported_in.acronym} reports this variant as {' and as '.join(known)}. Weigh that before the score"
+        f"{gene.reported_in.acronym} reports this variant as {' and as '.join(known)}. "
+        "Weigh that before the score"
     ]
 
 

@@ -39,7 +39,7 @@ def derive(gene: Gene, values: pd.DataFrame, numbering: Numbering) -> pd.DataFra
         else _describe(read_columns(gene, text, protein, numbering), places)
         for text, protein, barred in distinct
     ]
-    names = (*_NUMBERS, *findings(), "problem")
+    names = (*_NUMBERS, *findings(gene), "problem")
     columns = list(zip(*rows, strict=True)) or [()] * len(names)
     return pd.DataFrame(
         {
@@ -100,7 +100,7 @@ def _place(variant: Variant) -> _Place:
 
 def _class_notes(variant: Variant) -> list[str]:
     return [
-        f"Of {variant.gene.reported_in.acronym}'s distinct {item.group}, {item.severe} of {item.counted} "
-        f"({item.share:.0%}) are reported as severe"
+        f"Of {variant.gene.reported_in.acronym}'s distinct {item.group}, "
+        f"{item.severe} of {item.counted} ({item.share:.0%}) are reported as severe"
         for item in class_shares(variant)
     ]

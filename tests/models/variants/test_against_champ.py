@@ -20,7 +20,7 @@ EXPECTED = {
     "Splice site change": {Effect.SPLICE, Effect.DEEP_INTRONIC},
     "Synonymous": {Effect.SYNONYMOUS},
     "Small structural change (in-frame, <50 bp)": {Effect.IN_FRAME, Effect.MISSENSE},
-    "Large structural change (>50 bp)": {Effect.LARGE, Effect.INVERSION_1, Effect.INVERSION_22},
+    "Large structural change (>50 bp)": {Effect.LARGE, Effect.INVERSION},
     "Promoter": {Effect.UPSTREAM},
     "5'UTR": {Effect.UPSTREAM},
     "3'UTR": {Effect.DOWNSTREAM},

@@ -9,8 +9,9 @@ from prognostica.data.store import read_arrays, read_frame
 from prognostica.models.conditions.f8 import paper_data
 from prognostica.models.conditions.f8.champ import read_champ
 from prognostica.models.conditions.f8.gene import F8
-from prognostica.models.conditions.f8.labels import merge_reports, read_labels
+from prognostica.models.conditions.f8.labels import read_labels
 from prognostica.models.variants import amino_acids
+from prognostica.models.variants.labels import merge_reports
 from prognostica.models.variants.network import centralities
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.residues import load_contacts, load_residues

@@ -16,6 +16,7 @@ from prognostica.models.variants.severity.features import load_features
 from prognostica.models.variants.severity.kernel import Kernel, product
 from prognostica.models.variants.severity.link import Link, fit_link, grey_zone
 from prognostica.models.variants.severity.shapley import FACTORS_BY_DRIVER, Explainer
+from prognostica.models.variants.severity.validation import Fits
 
 
 @pytest.fixture(scope="module")
@@ -79,14 +80,15 @@ def test_held_out_estimates_equal_refitting_without_the_variant(kernel, cells, l
 
 
 def test_shuffled_labels_cannot_be_predicted(kernel):
-    cell = np.flatnonzero(load_built_in(F8).in_training)
-    train, test = cell[::3], cell[1::3]
-    grade = np.random.default_rng(1).integers(0, 3, (2, len(train)))
-    model = process.fit(kernel.stack(train, train), labelled(grade[0]))
-    risk = model.link.risk(*model.estimate(kernel.stack(test, train), kernel.diagonal(test)))
-    assert auc(grade[1] == 2, risk) == pytest.approx(0.5, abs=0.07)
-    assert risk.mean() == pytest.approx(1 / 3, abs=0.06)
-    assert risk.std() < 0.1
+    cell = np.flatnonzero(load_built_in(F8).in_training)[::3]
+    grade = np.random.default_rng(1).integers(0, 3, len(cell))
+    fits = Fits(kernel, labelled(grade).assign(position=cell // 20 + 1, mutant=cell % 20))
+    held_out = fits.out_of_fold(np.arange(len(cell)) % 5)["risk"]
+    assert auc(grade == 2, held_out) == pytest.approx(0.5, abs=0.07)
+    assert held_out.mean() == pytest.approx(1 / 3, abs=0.06)
+    # A model that has seen the labels it is scored on falls outside that range.
+    everything = np.ones(len(cell), dtype=bool)
+    assert abs(auc(grade == 2, fits.predict(everything, everything)["risk"]) - 0.5) > 0.14
 
 
 def test_risks_are_calibrated_for_variants_with_one_report(kernel):

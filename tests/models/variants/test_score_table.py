@@ -11,7 +11,6 @@ from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.conditions.f8.labels import read_labels
 from prognostica.models.metrics.discrimination import auc
 from prognostica.models.variants import retraining
-from prognostica.models.variants.held_out import held_out_risk
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.score_table import ScoreTable, load_built_in
 
@@ -56,7 +55,7 @@ def test_a_row_that_is_not_missense_is_refused(table):
 
 
 def test_saving_changes_nothing(table):
-    restored = ScoreTable.from_data(table.to_data(), F8.evidence)
+    restored = ScoreTable.from_data(F8, table.to_data(), F8.evidence)
     for name in ("risk", "low", "high", "p_mild", "in_training", "grey_zone", "baseline"):
         np.testing.assert_array_equal(getattr(restored, name), getattr(table, name))
     np.testing.assert_equal(restored.contributions, table.contributions)
@@ -78,25 +77,25 @@ def test_saving_changes_nothing(table):
 )
 def test_a_damaged_table_is_refused(table, damage):
     with pytest.raises(ValueError, match="score table"):
-        ScoreTable.from_data(table.to_data() | damage, F8.evidence)
+        ScoreTable.from_data(F8, table.to_data() | damage, F8.evidence)
 
 
 def test_new_variants_keep_their_built_in_risk_when_held_out(table):
     new = variants(~np.isnan(table.risk) & ~table.in_training)[::50]
     expected = table.predict(new)["risk"]
-    np.testing.assert_allclose(held_out_risk(new), expected, atol=1e-3)
+    np.testing.assert_allclose(table.held_out_risk(new), expected, atol=1e-3)
 
 
 def test_training_variants_are_not_judged_on_their_own_labels(sources, table):
     labels = read_labels().dropna(subset="severe")
-    held_out = auc(labels["severe"], held_out_risk(labels))
+    held_out = auc(labels["severe"], table.held_out_risk(labels))
     assert 0.77 < held_out < 0.84
     assert auc(labels["severe"], table.predict(labels)["risk"]) > held_out + 0.05
 
     train, test = labels[::2], labels[1::2]
     severity = train["severe"].map({1: "severe", 0: "mild/moderate"})
     again = retraining.fit(F8, train, severity).risk(test)
-    np.testing.assert_allclose(again, held_out_risk(test), atol=1e-3)
+    np.testing.assert_allclose(again, table.held_out_risk(test), atol=1e-3)
 
 
 def test_retraining_learns_a_local_pattern_and_explains_it(table):
@@ -109,7 +108,7 @@ def test_retraining_learns_a_local_pattern_and_explains_it(table):
     assert auc(severe[1::2], fitted.risk(test)) > 0.8
 
     evidence = replace(F8.evidence, kind="local")
-    local = ScoreTable.from_data(fitted.table(evidence).to_data(), evidence)
+    local = ScoreTable.from_data(F8, fitted.table(evidence).to_data(), evidence)
     np.testing.assert_allclose(local.predict(test)["risk"], fitted.risk(test), atol=1e-3)
     moved = local.predict(test)["risk"] - table.predict(test)["risk"]
     effect = local.explain(test).contributions[retraining.LOCAL_DRIVER]

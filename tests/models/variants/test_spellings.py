@@ -44,9 +44,10 @@ CLASSES = {
     Effect.DOWNSTREAM: "c.*56G>T",
     Effect.LARGE: "c.144-?_265+?del|c.(143+1_144-1)_(265+1_266-1)dup|exon 1-6 deletion|"
     "del exons 2-4|Deletion of exon 14|c.2200_2400del|c.142_145delinsAAAA|c.3000_3001insAlu",
-    Effect.INVERSION_22: "Inv22|inv 22|intron 22 inversion|IVS22 inversion|IVS22inv|I22I|"
+    "intron 22 inversion": "Inv22|inv 22|intron 22 inversion|IVS22 inversion|IVS22inv|"
+    "I22I|"
     "Inversion of intron 22|int22h inversion|Inv22 type 1|Inv22 (distal)|c.6429+?_6430-?inv",
-    Effect.INVERSION_1: "Inv1|Intron 1 inversion|IVS1 inv|int1h-related inversion|c.143+?_144-?inv",
+    "intron 1 inversion": "Inv1|Intron 1 inversion|IVS1 inv|int1h-related inversion|c.143+?_144-?inv",
 }
 
 
@@ -57,7 +58,7 @@ CLASSES = {
 def test_other_classes_are_named_and_have_no_mutant(text, effect):
     reading = read_variant(F8, text)
     assert reading.problem == ""
-    assert (reading.variant.effect, reading.variant.mutant) == (effect, "")
+    assert (reading.variant.class_name, reading.variant.mutant) == (effect, "")
 
 
 @pytest.mark.parametrize(

@@ -35,8 +35,9 @@ def alanine_scans(found: Mapping[str, Any]) -> Panel:
     """On laboratory mutants, which played no part in fitting the model."""
     return Panel(
         "Alanine scans",
-        f"{found['count']} real laboratory mutants of the A2 and C2 domains: does the score pick out "
-        f"those with under {design.IMPAIRED_BELOW}% of normal activity? Training variants, and "
+        f"{found['count']} real laboratory mutants of the A2 and C2 domains: does the score "
+        f"pick out those with under {design.IMPAIRED_BELOW}% of normal activity? Training "
+        "variants, and "
         "residues that are already alanine, are left out. The scans played no part in fitting the "
         "model. Ours learned to tell severe from milder disease, not harmful from harmless, so a "
         "low score does not mean normal activity. Data: Plantier et al. 2012 and "
