@@ -40,7 +40,8 @@ def read_champ() -> pd.DataFrame:
     names none; `mutant` is the new amino acid's letter, for missense variants alone.
     """
     content = io.BytesIO(source_path(F8.reported_in.source_file).read_bytes())
-    cells = CalamineWorkbook.from_filelike(content).get_sheet_by_name("CHAMP Mutation List")
+    workbook = CalamineWorkbook.from_filelike(content)
+    cells = workbook.get_sheet_by_name("CHAMP Mutation List", load_merged_cells=False)
     header, *rows = ([_text(cell) for cell in row] for row in cells.iter_rows())
     sheet = pd.DataFrame(rows, columns=[" ".join(name.split()) for name in header])
     sheet = sheet.apply(lambda column: column.str.strip())
