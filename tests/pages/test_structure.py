@@ -104,7 +104,7 @@ def test_one_button_fetches_all_that_is_missing(monkeypatch, tmp_path):
     app.button("structure_fetch").click().run()
     assert asked == ["2R7E.pdb", "3Dmol-min.js", "binding_sites.tsv"]
     assert "offline" in app.error[0].value
-    assert sent(app)[0]["molecule"] == "schematic"
+    assert sent(app)[0]["molecule"] == "fviii-schematic"
 
 
 def test_the_heat_map_puts_each_score_in_its_cell():

@@ -70,7 +70,7 @@ def _describe(reading: Reading, places: dict[tuple, _Place]) -> _Row:
     if variant is None:
         return _unread(f"variant: {reading.problem}")
     # The substitutions at one residue share all but their names.
-    key = (variant.position, variant.bases) if variant.mutant else variant
+    key = (variant.position, variant.bases) if variant.mutant else variant[1:]
     effect, domain, exon, note, problem = places.get(key) or places.setdefault(key, _place(variant))
     if reading.remark:
         note = f"{reading.remark}. {note}" if note else reading.remark

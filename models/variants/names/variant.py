@@ -1,7 +1,7 @@
 """What reading a variant's name yields."""
 
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from prognostica.models.variants.gene import Gene
@@ -53,7 +53,7 @@ class Variant(NamedTuple):
     @property
     def class_name(self) -> str:
         """The class in words, which tell one recurrent inversion from another."""
-        return f"intron {self.inversion} inversion" if self.inversion else self.effect.value
+        return f"intron {self.inversion} inversion" if self.inversion else str(self.effect)
 
     @property
     def noun(self) -> str:
@@ -89,12 +89,13 @@ class Variant(NamedTuple):
     @property
     def exons(self) -> tuple[int, ...]:
         """The exons in which the change lies."""
-        return _exons(self.gene, self.span)
+        span, exon = self.span, self.gene.reference.exon
+        return tuple(range(exon(span[0]), exon(span[-1]) + 1)) if span else ()
 
     @property
     def at_exon_edge(self) -> bool:
         """Whether a coding change touches bases that the splicing machinery reads."""
-        return not _edge_bases(self.gene).isdisjoint(self.span)
+        return not _edge_bases(self.gene.reference.exon_ends).isdisjoint(self.span)
 
 
 class Choice(NamedTuple):
@@ -123,13 +124,7 @@ class Unreadable(Exception):
         self.reading = Reading(None, problem, choices)
 
 
-@lru_cache(maxsize=10_000)
-def _exons(gene: Gene, span: range) -> tuple[int, ...]:
-    exon = gene.reference.exon
-    return tuple(range(exon(span[0]), exon(span[-1]) + 1)) if span else ()
-
-
 @cache
-def _edge_bases(gene: Gene) -> frozenset[int]:
-    ends = gene.reference.exon_ends[:-1]
+def _edge_bases(exon_ends: tuple[int, ...]) -> frozenset[int]:
+    ends = exon_ends[:-1]
     return frozenset(end + step for end in ends for step in range(1 - EDGE_BASES, EDGE_BASES + 1))
