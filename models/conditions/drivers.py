@@ -68,7 +68,8 @@ def _of_inputs(
 def _of_variants(table: ScoreTable, variants: pd.DataFrame, basis: str) -> Drivers:
     """A score table was explained when it was made, so its values are looked up."""
     effects = table.explain(variants).contributions
-    grids = {one.name: np.broadcast_to(one.values, table.risk.shape) for one in load_features()}
+    features = load_features(table.gene)
+    grids = {one.name: np.broadcast_to(one.values, table.risk.shape) for one in features}
     fields = {DRIVER_LABELS[k]: one for k, one in _FEATURES.items() if DRIVER_LABELS[k] in effects}
     values = {label: grids[field.name][cells(variants)] for label, field in fields.items()}
     return Drivers(effects, pd.DataFrame(values, effects.index), fields, basis)

@@ -12,18 +12,18 @@ def residue_change(
     gene: Gene, position: int, mutant: str, cdna: str = "", bases: tuple[int, int] | None = None
 ) -> Variant:
     """One residue replaced by another, by itself or by a stop."""
+    protein = gene.reference.protein
+    if 1 < position <= len(protein) and mutant != protein[position - 1] and mutant != STOP:
+        change = THREE_LETTERS[mutant]
+        return Variant(gene, Effect.MISSENSE, position, change, mutant, 0, cdna, bases)
     if mutant == gene.reference.residue(position):
         effect, change = Effect.SYNONYMOUS, "="
     elif position == 1:
         effect, change = Effect.START_CODON, "?"
     elif position > gene.length:
         effect, change = Effect.STOP_LOSS, f"{THREE_LETTERS[mutant]}extTer?"
-    elif mutant == STOP:
-        effect, change = Effect.NONSENSE, "Ter"
     else:
-        return Variant(
-            gene, Effect.MISSENSE, position, THREE_LETTERS[mutant], mutant, 0, cdna, bases
-        )
+        effect, change = Effect.NONSENSE, "Ter"
     return Variant(gene, effect, position, change, "", 0, cdna, bases)
 
 

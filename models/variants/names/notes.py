@@ -34,7 +34,7 @@ def is_scored(variant: Variant) -> bool:
 def cautions(variant: Variant) -> list[str]:
     """The reasons to read the result with care."""
     notes = [EXON_EDGE] if variant.at_exon_edge else []
-    if is_scored(variant) and variant.position not in _in_structure(variant.gene):
+    if variant.position not in _in_structure(variant.gene) and is_scored(variant):
         notes.append(OUTSIDE_STRUCTURE)
     return notes
 

@@ -44,7 +44,10 @@ class ProteinName(NamedTuple):
 
     def fits(self) -> dict[str, Variant]:
         """The variant that it names in each numbering where the reference has its residues."""
-        return {numbering: self._at(*ends) for numbering, ends in _places(self.gene, self.residues)}
+        found = {}
+        for numbering, first, last in _places(self.gene, self.residues):
+            found[numbering] = self._at(first, last)
+        return found
 
     def __str__(self) -> str:
         place = "_".join(f"{THREE_LETTERS[code]}{number}" for code, number in self.residues)
@@ -75,7 +78,7 @@ class ProteinName(NamedTuple):
 
 
 @lru_cache(maxsize=10_000)
-def _places(gene: Gene, residues: tuple[tuple[str, int], ...]) -> list[tuple[str, tuple[int, int]]]:
+def _places(gene: Gene, residues: tuple[tuple[str, int], ...]) -> list[tuple[str, int, int]]:
     """The first and last position, in each numbering that has these residues there."""
     residue = gene.reference.residue
     (code, number), (last_code, last_number) = residues[0], residues[-1]
@@ -84,7 +87,7 @@ def _places(gene: Gene, residues: tuple[tuple[str, int], ...]) -> list[tuple[str
         "legacy": (gene.from_legacy(number), gene.from_legacy(last_number)),
     }
     return [
-        (numbering, (first, last))
+        (numbering, first, last)
         for numbering, (first, last) in places.items()
         if residue(first) == code and residue(last) == last_code
     ]

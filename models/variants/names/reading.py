@@ -15,7 +15,7 @@ from prognostica.models.variants.names.variant import Choice, Effect, Reading, U
 _TITLES = {"hgvs": "HGVS", "legacy": "legacy"}
 _CARRIER = "The text says heterozygous. The result is for a male with this variant, not a carrier"
 _PLAIN = re.compile(
-    r"(?:([a-z]+_[0-9]+\.[0-9]{1,2}(?:\([a-z0-9]+\))?):)?c\.([1-9][0-9]{0,3})([acgt])>([acgt])"
+    r"(?:(nm_[0-9]+\.[0-9]{1,2}(?:\([a-z0-9]+\))?):)?c\.([1-9][0-9]{0,3})([acgt])>([acgt])"
     r"|(p\.)?\(?([a-z]{3}|[a-z])([0-9]{1,4})([a-z]{3}|[a-z*])\)?"
 )
 

@@ -67,7 +67,7 @@ class Variant(NamedTuple):
         if not self.change:
             return self.cdna
         end = f"_{self.gene.residue_name(self.last)}" if self.last else ""
-        return f"{self.gene.hgvs_name(self.position)}{end}{self.change}"
+        return f"p.{self.gene.residue_name(self.position)}{end}{self.change}"
 
     @property
     def legacy(self) -> str:
@@ -95,7 +95,7 @@ class Variant(NamedTuple):
     @property
     def at_exon_edge(self) -> bool:
         """Whether a coding change touches bases that the splicing machinery reads."""
-        return not _edge_bases(self.gene.reference.exon_ends).isdisjoint(self.span)
+        return not _edge_bases(self.gene).isdisjoint(self.span)
 
 
 class Choice(NamedTuple):
@@ -125,6 +125,6 @@ class Unreadable(Exception):
 
 
 @cache
-def _edge_bases(exon_ends: tuple[int, ...]) -> frozenset[int]:
-    ends = exon_ends[:-1]
+def _edge_bases(gene: Gene) -> frozenset[int]:
+    ends = gene.reference.exon_ends[:-1]
     return frozenset(end + step for end in ends for step in range(1 - EDGE_BASES, EDGE_BASES + 1))

@@ -45,9 +45,10 @@ CLASSES = {
     Effect.LARGE: "c.144-?_265+?del|c.(143+1_144-1)_(265+1_266-1)dup|exon 1-6 deletion|"
     "del exons 2-4|Deletion of exon 14|c.2200_2400del|c.142_145delinsAAAA|c.3000_3001insAlu",
     "intron 22 inversion": "Inv22|inv 22|intron 22 inversion|IVS22 inversion|IVS22inv|"
-    "I22I|"
-    "Inversion of intron 22|int22h inversion|Inv22 type 1|Inv22 (distal)|c.6429+?_6430-?inv",
-    "intron 1 inversion": "Inv1|Intron 1 inversion|IVS1 inv|int1h-related inversion|c.143+?_144-?inv",
+    "I22I|Inversion of intron 22|int22h inversion|Inv22 type 1|Inv22 (distal)|"
+    "c.6429+?_6430-?inv",
+    "intron 1 inversion": "Inv1|Intron 1 inversion|IVS1 inv|int1h-related inversion|"
+    "c.143+?_144-?inv",
 }
 
 
