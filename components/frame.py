@@ -59,6 +59,8 @@ def plain(text: str) -> str:
 
 def fetch_button(label: str, files: Sequence[str], key: str) -> None:
     """Download these sources when the user asks, then redraw the page."""
+    if problem := sources.damage(*(file for file in files if file in sources.manifest())):
+        st.warning(plain(problem))
     if not st.button(label, key=key, icon=":material/download:"):
         return
     with st.spinner("Downloading and verifying"):

@@ -1,5 +1,7 @@
 """Step 5: put a local model behind this user's calculator, save it, or load one."""
 
+from functools import partial
+
 import streamlit as st
 
 from prognostica.components import navigation
@@ -15,6 +17,7 @@ from prognostica.components.cohort.workspace import (
 )
 from prognostica.components.frame import evidence_badge, plain
 from prognostica.components.loading import active_model
+from prognostica.components.studies.sections import section
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.saved.model_file import MAX_BYTES
 from prognostica.models.metrics.wording import METRICS
@@ -40,6 +43,22 @@ def draw(condition: Condition) -> None:
             _in_use(condition)
         if workspace and workspace.has_outcome:
             go_to("report", "Next: the report", primary=False)
+    if workspace and not workspace.unmatched and workspace.rows.usable.any():
+        section("What moves this model's risks in your table", partial(_drivers, workspace))
+
+
+def _drivers(workspace: Workspace) -> None:
+    from prognostica.components.performance.drivers import drivers_view
+    from prognostica.models.conditions.drivers import cohort_drivers
+
+    condition, rows = workspace.condition, workspace.rows
+    whose = "Simulated rows" if workspace.simulated else "Your patients"
+    explain = partial(
+        cohort_drivers, condition, active_model(condition), rows.values[rows.usable], whose
+    )
+    with st.spinner("Explaining"):
+        drivers = workspace.latest("drivers", model_file(condition), explain)
+    drivers_view(drivers, workspace.key("drivers"))
 
 
 def _choose(workspace: Workspace, update: Update) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import pandas as pd
 import streamlit as st
 
-from prognostica.components.frame import evidence_badge, fetch_button, plain
-from prognostica.data.sources import damage, has_source
+from prognostica.components.frame import evidence_badge, fetch_button
+from prognostica.data.sources import has_source
 from prognostica.models.core.model import Evidence
 
 
@@ -62,8 +62,6 @@ def sources_ready(files: Sequence[str], adds: str, key: str) -> bool:
     """Whether these sources are here. If not, say what they would add and offer to fetch them."""
     if has_source(*files):
         return True
-    if problem := damage(*files):
-        st.warning(plain(problem))
     st.caption(f"These results were computed ahead of time. Fetch the source data to {adds}.")
     fetch_button("Fetch the source data", files, key)
     return False
