@@ -1,5 +1,6 @@
 """Step 1: load a table, match its columns, and see how it was read."""
 
+import io
 from dataclasses import replace
 from functools import partial
 
@@ -33,7 +34,6 @@ from prognostica.models.validation.examples import (
 
 _PREVIEW_ROWS = 200
 _LISTED_PROBLEMS = 20_000
-_NUMBERINGS = {None: "Whichever fits, if only one does", "hgvs": "HGVS", "legacy": "Legacy"}
 
 
 def draw(condition: Condition) -> None:
@@ -66,7 +66,10 @@ def _sources(condition: Condition) -> None:
 
 
 def _open_file(condition: Condition, content: bytes, filename: str) -> None:
-    _open(condition, filename, tables.read_table(content, filename, cohort_fields(condition)))
+    own = condition.read_file and condition.read_file(io.BytesIO(content), {})
+    _open(
+        condition, filename, own or tables.read_table(content, filename, cohort_fields(condition))
+    )
 
 
 def _open_example(condition: Condition) -> None:
@@ -151,14 +154,16 @@ def _matching(workspace: Workspace) -> None:
                 help=field.help or None,
                 on_change=callback(workspace, _rematch, field.name),
             )
-        if workspace.condition.numbered:
+        for field in workspace.condition.conventions:
+            labels = {"": "Not stated"} | {level.name: level.label for level in field.levels}
             st.selectbox(
-                "Numbering of protein names",
-                _NUMBERINGS,
-                list(_NUMBERINGS).index(workspace.numbering),
-                format_func=_NUMBERINGS.__getitem__,
-                key=workspace.key("numbering"),
-                on_change=callback(workspace, _renumber),
+                field.label,
+                labels,
+                list(labels).index(workspace.conventions.get(field.name, "")),
+                format_func=labels.__getitem__,
+                key=workspace.key(field.name),
+                help=field.help,
+                on_change=callback(workspace, _set_convention, field.name),
             )
     if workspace.spare:
         names = ", ".join(workspace.spare[:12]) + ", and more" * (len(workspace.spare) > 12)
@@ -172,9 +177,10 @@ def _rematch(workspace: Workspace, name: str) -> None:
     open_workspace(replace(workspace, match=match | ({name: header} if header else {}), doubt=""))
 
 
-def _renumber(workspace: Workspace) -> None:
+def _set_convention(workspace: Workspace, name: str) -> None:
     st.session_state["cohort_rematched"] = True
-    open_workspace(replace(workspace, numbering=st.session_state.get(workspace.key("numbering"))))
+    chosen = {**workspace.conventions, name: st.session_state.get(workspace.key(name), "")}
+    open_workspace(replace(workspace, conventions={k: v for k, v in chosen.items() if v}))
 
 
 def _reading(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame]:

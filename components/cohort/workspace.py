@@ -13,7 +13,7 @@ import streamlit as st
 from prognostica.components.loading import local_models
 from prognostica.data.columns import unread_columns
 from prognostica.data.tables import Table
-from prognostica.models.core.condition import Condition, Numbering
+from prognostica.models.core.condition import Condition, Conventions
 from prognostica.models.core.saved.model_file import load_model
 from prognostica.models.core.scoring import Rows, read_rows
 from prognostica.models.training.jobs import Job
@@ -31,7 +31,7 @@ class Workspace:
     filename: str
     table: Table
     match: dict[str, str]
-    numbering: Numbering = None
+    conventions: Conventions = field(default_factory=dict)
     doubt: str = ""
     """Why the columns could not all be matched automatically."""
     token: str = field(default_factory=lambda: secrets.token_hex(4), init=False)
@@ -72,7 +72,7 @@ class Workspace:
     @cached_property
     def rows(self) -> Rows:
         """Every row's values and problems."""
-        return read_rows(self.condition, self.table, self.match, self.numbering)
+        return read_rows(self.condition, self.table, self.match, self.conventions)
 
     @cached_property
     def cohort(self) -> Cohort:

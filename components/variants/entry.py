@@ -7,9 +7,9 @@ import streamlit as st
 from prognostica.components.frame import plain
 from prognostica.components.viewer import handed_over
 from prognostica.data.fields import Field
-from prognostica.models.core.condition import Numbering
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names import Reading, read_variant
+from prognostica.models.variants.names.variant import Numbering
 
 _AUTOMATIC = "Automatic"
 _NUMBERINGS: dict[str, Numbering] = {_AUTOMATIC: None, "HGVS": "hgvs", "Legacy": "legacy"}

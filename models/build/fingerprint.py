@@ -192,7 +192,10 @@ class _Scope:
         code, self._package = function.__code__, package
         defaults = (*definition.args.defaults, *filter(None, definition.args.kw_defaults))
         in_defaults = {n.id for d in defaults for n in ast.walk(d) if isinstance(n, ast.Name)}
-        known = vars(sys.modules["builtins"]) | function.__globals__
+        # Where a module lies differs between checkouts, and decides nothing.
+        known = (
+            vars(sys.modules["builtins"]) | function.__globals__ | {"__file__": "", "__name__": ""}
+        )
         self._values = {name: known[name] for name in (_globals(code) | in_defaults) & set(known)}
         cells = (cell.cell_contents for cell in function.__closure__ or ())
         self._values |= dict(zip(code.co_freevars, cells, strict=True))

@@ -5,18 +5,20 @@ Its functions are named ones or `Deferred`, never lambdas, so that it can go to 
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
 
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field
+from prognostica.data.tables import Table
 from prognostica.models.core.deferred import Deferred
 from prognostica.models.core.model import Evidence, RiskModel
 from prognostica.models.core.stored import Data
 
-Numbering = Literal["hgvs", "legacy"] | None
+Conventions = Mapping[str, str]
+"""How a table names things: the name of a level for any of `Condition.conventions`."""
 
 
 @dataclass(frozen=True)
@@ -160,7 +162,7 @@ def _no_performance() -> Performance:
     raise InputError("No figures come with this model. Validate it on your own patients.")
 
 
-def _nothing_derived(values: pd.DataFrame, numbering: Numbering) -> pd.DataFrame:
+def _nothing_derived(values: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
     return pd.DataFrame(index=values.index)
 
 
@@ -200,6 +202,8 @@ class Condition:
     algorithms: tuple[str, ...] = ()
     """Those of the catalogue that are tried on a centre's rows, besides logistic regression."""
     retraining: Retraining | None = None
+    drivers: Deferred | None = None
+    """Gives the values for the Drivers plots, where the drivers are not the model's inputs."""
     caveats: tuple[str, ...] = ()
     screening: tuple[Field, ...] = ()
     """Fields asked only to establish eligibility."""
@@ -207,13 +211,15 @@ class Condition:
     contradictions: tuple[Contradiction, ...] = ()
     examples: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """Teaching cases by title, each as the text of a table's row."""
-    derive: Callable[[pd.DataFrame, Numbering], pd.DataFrame] = _nothing_derived
+    derive: Callable[[pd.DataFrame, Conventions], pd.DataFrame] = _nothing_derived
     """Columns worked out from parsed values. Text in a `problem` column bars that row's risk.
 
     It may begin with a field's name and a colon.
     """
-    numbered: bool = False
-    """Whether `derive` needs to be told a numbering."""
+    conventions: tuple[Field, ...] = ()
+    """The choices that `derive` may be told for a whole table, such as its numbering."""
+    read_file: Callable[[BinaryIO, Conventions], Table | None] | None = None
+    """Reads a format of the condition's own. It gives None for any other file."""
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     """The derived column that the built-in model reads in place of each blank field."""
     findings: Mapping[str, str] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from prognostica.data.columns import match_columns
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
 from prognostica.data.values import parse_answers, parse_table
-from prognostica.models.core.condition import Condition, Numbering
+from prognostica.models.core.condition import Condition, Conventions
 from prognostica.models.core.model import RISKS, Explanation, RiskModel
 
 DECIMALS = 6
@@ -79,13 +79,13 @@ def read_rows(
     condition: Condition,
     table: Table,
     match: Mapping[str, str] | None = None,
-    numbering: Numbering = None,
+    conventions: Conventions | None = None,
 ) -> Rows:
     """Parse a table and apply the condition's eligibility."""
     if match is None:
         match = match_columns(list(table.cells.columns), condition.inputs)
     parsed = parse_table(table, condition.inputs, match)
-    values, barred = _interpret(condition, parsed.values, numbering)
+    values, barred = _interpret(condition, parsed.values, conventions or {})
     later = pd.DataFrame(barred, columns=parsed.problems.columns).astype({"row": int})
     # What is derived from an unreadable value would only repeat its problem.
     later = later[(later["field"] != "") | ~later["row"].isin(parsed.problems["row"])]
@@ -98,11 +98,11 @@ def score_table(
     table: Table,
     model: RiskModel,
     match: Mapping[str, str] | None = None,
-    numbering: Numbering = None,
+    conventions: Conventions | None = None,
     explain: bool = False,
 ) -> Scores:
     """Each row's risk and interval, or its problem. No row is dropped or moved."""
-    return score_rows(condition, read_rows(condition, table, match, numbering), model, explain)
+    return score_rows(condition, read_rows(condition, table, match, conventions), model, explain)
 
 
 def score_rows(
@@ -136,7 +136,7 @@ def score_patient(
     condition: Condition,
     answers: Mapping[str, str],
     model: RiskModel,
-    numbering: Numbering = None,
+    conventions: Conventions | None = None,
 ) -> Patient:
     """Score one form, given the text of its answers by field name."""
     parsed, problems = parse_answers(answers, condition.inputs)
@@ -147,7 +147,7 @@ def score_patient(
         and field.name not in problems
         and (parsed[field.name] == "" or pd.isna(parsed[field.name]))
     )
-    values, barred = _interpret(condition, pd.DataFrame([parsed]), numbering)
+    values, barred = _interpret(condition, pd.DataFrame([parsed]), conventions or {})
     unread = bool(missing or problems)
     # The first cause found for a field is the most basic.
     problems |= {name: cause for _, name, cause in reversed(barred) if name or not unread}
@@ -173,10 +173,10 @@ def not_counted(condition: Condition, model: RiskModel, given: Container[str]) -
 
 
 def _interpret(
-    condition: Condition, values: pd.DataFrame, numbering: Numbering
+    condition: Condition, values: pd.DataFrame, conventions: Conventions
 ) -> tuple[pd.DataFrame, list[tuple[int, str, str]]]:
     """Values with the derived ones added, and the (row, field, cause) of each barred row."""
-    derived = condition.derive(values, numbering)
+    derived = condition.derive(values, conventions)
     barred: list[tuple[int, str, str]] = []
     if "problem" in derived:
         causes = derived.pop("problem").fillna("").to_numpy(dtype=object)

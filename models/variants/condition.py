@@ -10,6 +10,13 @@ from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.score_table import ScoreTable
 from prognostica.models.variants.updating import how_to_retrain
 
+NUMBERING = Field(
+    "numbering",
+    "Numbering of protein names",
+    Kind.CHOICE,
+    levels=(Level("hgvs", "HGVS"), Level("legacy", "Legacy")),
+    help="Unless you say, a name is read in whichever fits, if only one does.",
+)
 PROTEIN = Field(
     "protein",
     "Protein change",
@@ -143,8 +150,9 @@ def severity_condition(
             "not a missense variant that can be scored",
         ),
         algorithms=algorithms,
+        drivers=Deferred("prognostica.models.variants.drivers:table_drivers"),
         retraining=how_to_retrain(gene),
-        numbered=True,
+        conventions=(NUMBERING,),
         listed={"hgvs": "Variant", "verdict": "Verdict", "variant_note": "Note"},
         related_pages={"structure": "Open the 3D viewer"},
         load_performance=load_performance,

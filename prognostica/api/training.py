@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING
 
 from prognostica.api.conditions import ConditionLike, find_condition
-from prognostica.api.inputs import TableLike, read_cohort
-from prognostica.models.core.condition import Numbering
+from prognostica.api.inputs import TableLike, conventions_of, read_cohort
 
 if TYPE_CHECKING:
     from prognostica.api.results import TrainingResult
@@ -17,7 +16,8 @@ def train(
     repeats: int | None = None,
     method: str | None = None,
     retrain: bool = True,
-    numbering: Numbering = None,
+    numbering: str | None = None,
+    build: str | None = None,
     processes: int = 1,
 ) -> "TrainingResult":
     """Compare the ways of fitting a model to a centre's outcomes, and fit the recommended one.
@@ -31,6 +31,8 @@ def train(
     from prognostica.api.results import TrainingResult
     from prognostica.models.training.trained import train_cohort
 
-    cohort, notes = read_cohort(find_condition(condition), table, numbering)
+    condition = find_condition(condition)
+    conventions = conventions_of(condition, numbering=numbering, build=build)
+    cohort, notes = read_cohort(condition, table, conventions)
     trained = train_cohort(cohort, repeats, method, retrain=retrain, processes=processes)
     return TrainingResult(trained, notes)

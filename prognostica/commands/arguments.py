@@ -11,6 +11,7 @@ def add_condition(parser: argparse.ArgumentParser) -> None:
     choices = f"{', '.join(NAMES)}, or the path of a model file"
     parser.add_argument("condition", metavar="CONDITION", help=choices)
     parser.add_argument("--numbering", choices=("hgvs", "legacy"), help="of protein names")
+    parser.add_argument("--build", metavar="GRCh37|GRCh38", help="of genomic positions")
 
 
 def add_table(parser: argparse.ArgumentParser) -> None:

@@ -27,7 +27,11 @@ def run(options: argparse.Namespace) -> None:
     if options.model:
         condition = api.load_model(options.model, condition)
     scored = api.score(
-        condition, options.file, explain=options.explain, numbering=options.numbering
+        condition,
+        options.file,
+        explain=options.explain,
+        numbering=options.numbering,
+        build=options.build,
     )
     notes = scored.attrs.pop("notes")
     if options.output is None:

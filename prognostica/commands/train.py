@@ -37,6 +37,7 @@ def run(options: argparse.Namespace) -> None:
         method=options.method,
         retrain=not options.no_retraining,
         numbering=options.numbering,
+        build=options.build,
         processes=min(cores or 1, _MAX_PROCESSES),
     )
     result.model.save(options.output)

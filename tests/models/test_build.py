@@ -20,7 +20,7 @@ from PACKAGE import parts
 def build(out):
     from PACKAGE.parts import GENE
     total = parts.shifted(GENE.limits[0]) + GENE.half() + np.sum(parts.WEIGHTS)
-    if total < 0:
+    if total < 0 or not __file__:
         raise ValueError("A message")
     (out / "answer.json").write_text(str(int(total)))
 """,

@@ -10,9 +10,9 @@ from prognostica.data.errors import InputError
 from prognostica.data.export import to_csv
 from prognostica.data.published import hemaclass as paper
 from prognostica.data.tables import read_table
-from prognostica.models.core.condition import Numbering
 from prognostica.models.papers.hemaclass.cleaning import FIELDS, MAX_REPORTS, Cleaned, clean_reports
 from prognostica.models.papers.hemaclass.example import example_export
+from prognostica.models.variants.names.variant import Numbering
 
 _NUMBERINGS: dict[str, Numbering] = {"Work it out": None, "HGVS": "hgvs", "Legacy": "legacy"}
 _ROWS_SHOWN = 1000

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.values import first_true
-from prognostica.models.core.condition import Numbering
+from prognostica.models.core.condition import Conventions
 
 SEVERE_BELOW = 1.0
 MODERATE_UP_TO = 5.0
@@ -13,7 +13,7 @@ DISCREPANT_BEYOND = 2.0
 """ISTH-SSC: a one-stage result more than twice, or less than half, the chromogenic one."""
 
 
-def interpret_assays(values: pd.DataFrame, numbering: Numbering = None) -> pd.DataFrame:
+def interpret_assays(values: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
     """The severity class, by the chromogenic assay as in the paper, and any discrepancy."""
     one_stage = values["fviii_one_stage"].to_numpy(dtype=float)
     chromogenic = values["fviii_chromogenic"].to_numpy(dtype=float)

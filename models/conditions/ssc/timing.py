@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from prognostica.models.conditions.ssc.fields import HORIZON
-from prognostica.models.core.condition import Contradiction, Numbering
+from prognostica.models.core.condition import Contradiction, Conventions
 from prognostica.models.core.model import RiskModel
 
 STAND_INS = {"age_at_onset": "implied_age_at_onset", "years_since_onset": "at_onset"}
 
 
-def imply_onset(values: pd.DataFrame, numbering: Numbering = None) -> pd.DataFrame:
+def imply_onset(values: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
     """The columns of STAND_INS. With no time since onset, the patient is taken to be at onset."""
     implied = values["age"] - values["years_since_onset"].fillna(0)
     return pd.DataFrame({"implied_age_at_onset": implied, "at_onset": 0.0})

@@ -14,9 +14,9 @@ from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
 from prognostica.data.values import parse_table
 from prognostica.models.conditions.f8.gene import F8
-from prognostica.models.core.condition import Numbering
 from prognostica.models.papers.hemaclass.activity import Activity, Fault, read_activity
 from prognostica.models.variants.names import Effect, Reading, read_columns
+from prognostica.models.variants.names.variant import Numbering
 
 MAX_REPORTS = 50_000
 _OTHER_UNITS = ("IU/mL", "U/mL", "kIU/L", "IU/L", "fraction")

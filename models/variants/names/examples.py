@@ -25,7 +25,7 @@ def simulate(gene: Gene, count: int, seed: int) -> pd.DataFrame:
         for base, new, _ in reference.single_base_changes(position)
     )
     pool = pd.DataFrame({"variant": [v.cdna for v in changes if v.effect is Effect.MISSENSE]})
-    pool = pool.join(derive(gene, pool, None))
+    pool = pool.join(derive(gene, pool, {}))
     pool = pool[~table.in_training[pool["position"] - 1, pool["mutant"]]]
     rows = pool.iloc[generator.integers(len(pool), size=count)].reset_index(drop=True)
     limits = table.predict(rows)[["p_mild", "p_moderate"]].to_numpy().cumsum(axis=1)

@@ -4,13 +4,19 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from prognostica.models.core.condition import Numbering
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names import dna
 from prognostica.models.variants.names.agreement import agree, check_description, is_near, several
 from prognostica.models.variants.names.protein import CODES, ProteinName
 from prognostica.models.variants.names.scanning import Mentions, advice, scan
-from prognostica.models.variants.names.variant import Choice, Effect, Reading, Unreadable, Variant
+from prognostica.models.variants.names.variant import (
+    Choice,
+    Effect,
+    Numbering,
+    Reading,
+    Unreadable,
+    Variant,
+)
 
 _TITLES = {"hgvs": "HGVS", "legacy": "legacy"}
 _CARRIER = "The text says heterozygous. The result is for a male with this variant, not a carrier"

@@ -1,17 +1,19 @@
 """A table's variants as the columns that the model and the reader of a scored file need."""
 
+from typing import cast
+
 import numpy as np
 import pandas as pd
 
 from prognostica.data.values import first_true
-from prognostica.models.core.condition import Numbering
+from prognostica.models.core.condition import Conventions
 from prognostica.models.variants.condition import findings
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.held_out import held_out_risk
 from prognostica.models.variants.names.notes import cautions, verdicts, withheld
 from prognostica.models.variants.names.reading import read_columns
 from prognostica.models.variants.names.symbols import gene_problems
-from prognostica.models.variants.names.variant import Reading, Variant
+from prognostica.models.variants.names.variant import Numbering, Reading, Variant
 from prognostica.models.variants.ranking import known_instead
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.reported.shares import class_shares
@@ -23,8 +25,9 @@ _Place = tuple[str, str, str, str, str]
 _INDEX = {"": -1} | {code: at for at, code in enumerate(AMINO_ACIDS)}
 
 
-def derive(gene: Gene, values: pd.DataFrame, numbering: Numbering) -> pd.DataFrame:
+def derive(gene: Gene, values: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
     """`position` (0 if none), `mutant` (-1 unless missense), the findings and any `problem`."""
+    numbering = cast(Numbering, conventions.get("numbering"))
     texts, proteins, genes = (
         values[name].fillna("").tolist() if name in values else [""] * len(values)
         for name in ("variant", "protein", "gene")

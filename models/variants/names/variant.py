@@ -2,12 +2,14 @@
 
 from enum import StrEnum
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from prognostica.models.variants.gene import Gene
 
 EDGE_BASES = 3
 """The bases at each end of an exon that belong to its splice site."""
+
+Numbering = Literal["hgvs", "legacy"] | None
 
 
 class Effect(StrEnum):

@@ -132,7 +132,7 @@ def test_a_centre_can_recalibrate_save_and_load(condition, tmp_path):
 
 
 def test_a_job_retrains_a_condition_that_is_not_built_in():
-    cohort, _ = read_cohort(toy.CONDITION, toy.example_rows(300, 1), None)
+    cohort, _ = read_cohort(toy.CONDITION, toy.example_rows(300, 1), {})
     job = Job(cohort, Settings(1, 0.3))
     assert job.status.ended.wait(120)
     assert list(job.status.result.files) == ["built_in", "intercept", "slope", "logistic"]

@@ -23,7 +23,7 @@ def model():
 
 def score(model, numbering=None, **columns):
     table = Table.from_rows(pd.DataFrame(columns))
-    return score_table(CONDITION, table, model, numbering=numbering).results
+    return score_table(CONDITION, table, model, conventions={"numbering": numbering}).results
 
 
 def test_the_command_scores_missense_rows_and_explains_the_rest(prognostica, model, tmp_path):
@@ -94,7 +94,7 @@ def test_mixed_severities_that_include_severe_are_left_out():
 
 def test_examples_are_new_variants_with_outcomes_drawn_from_the_model(model):
     rows = CONDITION.example_rows(3000, 1)
-    values = CONDITION.derive(rows, None)
+    values = CONDITION.derive(rows, {})
     assert not model.in_training[values["position"] - 1, values["mutant"]].any()
     expected = model.predict(values)[list(CONDITION.shares)].mean().tolist()
     assert np.bincount(rows["severity"].astype(int)) / 3000 == pytest.approx(expected, abs=0.03)
