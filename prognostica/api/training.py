@@ -1,9 +1,9 @@
 """Fitting a model to a centre's outcomes."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from prognostica.api.conditions import ConditionLike, find_condition
-from prognostica.api.inputs import TableLike, conventions_of, read_cohort
+from prognostica.api.inputs import TableLike, TableOptions, read_cohort
 
 if TYPE_CHECKING:
     from prognostica.api.results import TrainingResult
@@ -16,9 +16,8 @@ def train(
     repeats: int | None = None,
     method: str | None = None,
     retrain: bool = True,
-    numbering: str | None = None,
-    build: str | None = None,
     processes: int = 1,
+    **options: Unpack[TableOptions],
 ) -> "TrainingResult":
     """Compare the ways of fitting a model to a centre's outcomes, and fit the recommended one.
 
@@ -32,7 +31,6 @@ def train(
     from prognostica.models.training.trained import train_cohort
 
     condition = find_condition(condition)
-    conventions = conventions_of(condition, numbering=numbering, build=build)
-    cohort, notes = read_cohort(condition, table, conventions)
+    cohort, notes = read_cohort(condition, table, options)
     trained = train_cohort(cohort, repeats, method, retrain=retrain, processes=processes)
     return TrainingResult(trained, notes)

@@ -1,9 +1,9 @@
 """Validating a column of risks."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
-from prognostica.api.inputs import TableLike, read_input
+from prognostica.api.inputs import TableLike, TableOptions, read_input
 from prognostica.models.conditions import all_conditions
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ def validate(
     event: Sequence[str | float] | str | float = (),
     non_event: Sequence[str | float] | str | float = (),
     id: str | None = None,
+    **options: Unpack[TableOptions],
 ) -> "ValidationResult":
     """How well the column `risk`, from any model, matches the column `outcome`.
 
@@ -35,7 +36,7 @@ def validate(
     from prognostica.models.validation.named_columns import NamedColumns
 
     columns = NamedColumns(risk, outcome, id, percent, _texts(event), _texts(non_event))
-    read = read_input(table, columns.fields)
+    read = read_input(table, columns.fields, None, options).table
     return ValidationResult(columns.validate(read, all_conditions(), threshold, resamples))
 
 

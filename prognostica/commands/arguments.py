@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from prognostica.models.conditions import NAMES
 
@@ -17,3 +18,10 @@ def add_condition(parser: argparse.ArgumentParser) -> None:
 def add_table(parser: argparse.ArgumentParser) -> None:
     """The table to read."""
     parser.add_argument("file", type=Path, help="CSV, TSV or Excel")
+
+
+def table_options(options: argparse.Namespace) -> dict[str, Any]:
+    """The arguments that say how to read the table, as the API takes them."""
+    from prognostica.api.inputs import TableOptions
+
+    return {name: vars(options).get(name) for name in TableOptions.__annotations__}

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from prognostica.commands.arguments import add_condition, add_table
+from prognostica.commands.arguments import add_condition, add_table, table_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,8 +30,7 @@ def run(options: argparse.Namespace) -> None:
         condition,
         options.file,
         explain=options.explain,
-        numbering=options.numbering,
-        build=options.build,
+        **table_options(options),
     )
     notes = scored.attrs.pop("notes")
     if options.output is None:

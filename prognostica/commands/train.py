@@ -5,7 +5,7 @@ import json
 import os
 from pathlib import Path
 
-from prognostica.commands.arguments import add_condition, add_table
+from prognostica.commands.arguments import add_condition, add_table, table_options
 
 _MAX_PROCESSES = 8
 
@@ -36,8 +36,7 @@ def run(options: argparse.Namespace) -> None:
         repeats=options.repeats,
         method=options.method,
         retrain=not options.no_retraining,
-        numbering=options.numbering,
-        build=options.build,
+        **table_options(options),
         processes=min(cores or 1, _MAX_PROCESSES),
     )
     result.model.save(options.output)

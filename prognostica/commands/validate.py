@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from prognostica.commands.arguments import add_table
+from prognostica.commands.arguments import add_table, table_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,5 +30,7 @@ def run(options: argparse.Namespace) -> None:
     from prognostica import api
 
     names = ("risk", "outcome", "threshold", "resamples", "percent", "event", "non_event", "id")
-    result = api.validate(options.file, **{name: getattr(options, name) for name in names})
+    result = api.validate(
+        options.file, **{name: getattr(options, name) for name in names}, **table_options(options)
+    )
     print(json.dumps(result.to_dict(), indent=1) if options.json else result)
