@@ -3,6 +3,7 @@
 import importlib
 import itertools
 import sys
+from types import ModuleType
 
 import pytest
 
@@ -73,6 +74,8 @@ def toy(tmp_path, monkeypatch):
 
 @pytest.fixture
 def built(tmp_path, monkeypatch):
+    # A new process runs the main module again, and a test of a page leaves that page there.
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     (tmp_path / "data" / "built").mkdir(parents=True)
     monkeypatch.setattr(store, "BUILT", tmp_path / "data" / "built")
     return store.BUILT

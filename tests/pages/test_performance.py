@@ -58,6 +58,9 @@ def test_drivers_are_drawn_three_ways_and_the_third_follows_the_choice(bare_serv
     page = open_page(f"{bare_server}/performance?condition=ssc&view=Drivers")
     expect(page.locator(".js-plotly-plot .gtitle", has_text="Simulated")).to_have_count(3)
     label = get_condition("ssc").input("sex").label
+    # Scrolling closes an open list, so it must be over before the click.
+    page.get_by_role("combobox", name="Driver").scroll_into_view_if_needed()
+    page.wait_for_timeout(500)
     page.get_by_role("combobox", name="Driver").click()
     page.get_by_role("option", name=label, exact=True).click()
     expect(page.locator(".js-plotly-plot .xtitle").last).to_have_text(label)

@@ -20,7 +20,7 @@ def quick(monkeypatch):
     monkeypatch.setattr(training, "RESAMPLES", 100)
     monkeypatch.setattr(
         training,
-        "available_methods",
+        "runnable_methods",
         lambda *arguments: [one for one in available_methods(*arguments) if one.name in kept],
     )
 
