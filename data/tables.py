@@ -4,7 +4,7 @@ import csv
 import io
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice, zip_longest
@@ -24,6 +24,8 @@ MAX_ROWS = 1_000_000
 MAX_COLUMNS = 500
 MAX_CELLS = 50_000_000
 HEADER_WITHIN_ROWS = 50
+SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls")
+"""The kinds of file that can be read."""
 
 _BATCH_ROWS = 500  # Few enough to be gone before the garbage collector looks twice
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -47,6 +49,15 @@ class Table:
     notes: tuple[str, ...] = ()
     decimal_comma: bool = False
     """Set for semicolon files, which spreadsheets write where the comma is the decimal mark."""
+    sheets: tuple[str, ...] = ()
+    """The sheets on offer, if the file is a workbook."""
+    sheet: str | None = None
+    header_row: int | None = None
+    """Counted from 1. None where the columns' names are not a row, as in an SPSS file."""
+    labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """What the file declares each code to mean, by column and by the code's text."""
+    missing: Mapping[str, Set[str]] = field(default_factory=dict)
+    """The codes that the file declares to be missing values, by column."""
 
     @classmethod
     def from_rows(cls, rows: Sequence[Mapping[str, str]] | pd.DataFrame) -> "Table":
@@ -76,23 +87,37 @@ def _as_text(column: pd.Series) -> pd.api.extensions.ExtensionArray:
     return texts.array.take(codes, allow_fill=True, fill_value="")
 
 
-def read_file(path: Path, fields: Sequence[Field]) -> Table:
+def read_file(
+    path: Path, fields: Sequence[Field], *, sheet: str | None = None, header_row: int | None = None
+) -> Table:
     """The table in a file on disk."""
-    return read_table(read_up_to(path, MAX_BYTES), path.name, fields)
+    return read_table(
+        read_up_to(path, MAX_BYTES), path.name, fields, sheet=sheet, header_row=header_row
+    )
 
 
-def read_table(content: bytes, filename: str, fields: Sequence[Field]) -> Table:
+def read_table(
+    content: bytes,
+    filename: str,
+    fields: Sequence[Field],
+    *,
+    sheet: str | None = None,
+    header_row: int | None = None,
+) -> Table:
     """The table whose header names most of these fields, on any sheet, with any separator."""
     try:
         if len(content) > MAX_BYTES:
             raise InputError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB. Split it.")
-        read = _read_workbook if content.startswith(_WORKBOOK_SIGNATURES) else _read_text
-        return _absorb_units(read(content, fields), fields)
+        if header_row is not None and header_row < 1:
+            raise InputError("the header row is counted from 1.")
+        if content.startswith(_WORKBOOK_SIGNATURES):
+            return _absorb_units(_read_workbook(content, fields, sheet, header_row), fields)
+        return _absorb_units(_read_text(content, fields, header_row), fields)
     except InputError as error:
         raise InputError(f"Cannot read {filename}: {error}") from error
 
 
-def _read_text(content: bytes, fields: Sequence[Field]) -> Table:
+def _read_text(content: bytes, fields: Sequence[Field], header_row: int | None) -> Table:
     from bs4 import UnicodeDammit
 
     logging.getLogger("bs4.dammit").disabled = True  # It would add a line to our own message.
@@ -108,7 +133,7 @@ def _read_text(content: bytes, fields: Sequence[Field]) -> Table:
         for separator in ",;\t|"
     }
     separator = max(found, key=lambda option: found[option][0])
-    start = found[separator][1]
+    start = header_row - 1 if header_row else found[separator][1]
     table = _collect(partial(_split, every_line, separator, strict=True), start)
     return replace(table, decimal_comma=separator == ";")
 
@@ -126,15 +151,20 @@ def _split(lines: list[str], separator: str, strict: bool) -> Iterator[list[str]
         ) from error
 
 
-def _read_workbook(content: bytes, fields: Sequence[Field]) -> Table:
+def _read_workbook(
+    content: bytes, fields: Sequence[Field], sheet: str | None, header_row: int | None
+) -> Table:
     from prognostica.data.workbooks import read_sheets
 
     sheets = read_sheets(content)
     if not sheets:
         raise InputError("it has no visible sheet.")
     found = {name: _find_header(rows, fields) for name, rows in sheets.items()}
-    name = max(found, key=lambda option: found[option][0][:2])
-    table = _collect(sheets[name], found[name][1])
+    name = sheet or max(found, key=lambda option: found[option][0][:2])
+    if name not in sheets:
+        raise InputError(f'it has no sheet "{name}". Its sheets are {", ".join(sheets)}.')
+    table = _collect(sheets[name], header_row - 1 if header_row else found[name][1])
+    table = replace(table, sheets=tuple(sheets), sheet=name)
     if len(sheets) == 1:
         return table
     return replace(table, notes=(f'Only the sheet "{name}" was read, of {len(sheets)} sheets.',))
@@ -182,7 +212,9 @@ def _collect(rows: Rows, start: int) -> Table:
     kept = [at for at in range(width) if headers[at].strip() or (cells.iloc[:, at] != "").any()]
     written = tuple(headers[at] for at in kept)
     cells = cells.iloc[:, kept].astype("str").set_axis(_unique_names(written), axis=1)
-    return Table(cells, np.array(numbers), written, faults | _summary_rows(cells))
+    return Table(
+        cells, np.array(numbers), written, faults | _summary_rows(cells), header_row=start + 1
+    )
 
 
 def _absorb_units(table: Table, fields: Sequence[Field]) -> Table:
