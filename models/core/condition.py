@@ -68,13 +68,14 @@ class Outcome:
     events: tuple[str, ...] = ("yes",)
     non_events: tuple[str, ...] = ("no",)
     """Any level that is in neither list is left out of validation and training."""
-    supporting: tuple[Field, ...] = ()
-    """Optional columns that `unsettled` reads, such as the length of follow-up."""
-    unsettled: Callable[[pd.DataFrame], np.ndarray] | None = None
-    """Marks rows whose recorded outcome cannot yet be counted."""
-    unsettled_reason: str = ""
     opposite: str = "Not affected"
     """The label of those without the outcome."""
+    time: Field | None = None
+    """The optional column of time to the outcome or last contact. See `follow_up_field`."""
+    horizon: float | None = None
+    """The time by which `risk` applies, in the unit of `time`."""
+    entry: Field | None = None
+    """The optional column of the time at which a patient was first seen, on the same clock."""
 
 
 @dataclass(frozen=True)

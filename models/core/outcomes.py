@@ -9,7 +9,8 @@ import pandas as pd
 from prognostica.data.fields import Field
 from prognostica.data.tables import Table
 from prognostica.data.values import parse_table
-from prognostica.models.core.condition import Condition, Outcome
+from prognostica.models.core.condition import Condition
+from prognostica.models.core.follow_up import time_fields
 
 UNREADABLE = "outcome could not be read"
 BLANK = "outcome blank or not reported"
@@ -23,7 +24,8 @@ def are_stray(unreadable: int, read: int) -> bool:
 
 def outcome_fields(condition: Condition) -> tuple[Field, ...]:
     """The outcome's column and those that support it."""
-    return (condition.outcome.field, *condition.outcome.supporting)
+    outcome = condition.outcome
+    return (outcome.field, *time_fields(outcome), *filter(None, [outcome.entry]))
 
 
 def table_fields(condition: Condition) -> tuple[Field, ...]:
@@ -42,24 +44,8 @@ def read_outcomes(condition: Condition, table: Table, match: Mapping[str, str]) 
         UNREADABLE: np.isin(np.arange(len(level)), parsed.problems["row"]),
         BLANK: np.isnan(level),
         "outcome mixed or not classifiable": ~(event | non_event),
-    } | unsettled_rows(outcome, table, match, event)
+    }
     left_out = np.select(list(reasons.values()), list(reasons), "")
     return pd.DataFrame(
         {"event": np.where(left_out == "", event, np.nan), "level": level, "left_out": left_out}
     )
-
-
-def unsettled_rows(
-    outcome: Outcome, table: Table, match: Mapping[str, str], event: np.ndarray
-) -> dict[str, np.ndarray]:
-    """By reason, the rows whose supporting columns say that their outcome cannot be counted."""
-    if not outcome.unsettled:
-        return {}
-    parsed = parse_table(table, outcome.supporting, match)
-    unsettled = outcome.unsettled(parsed.values.assign(**{outcome.field.name: event.astype(float)}))
-    reasons = {}
-    for name, found in parsed.problems[parsed.problems["field"] != ""].groupby("field"):
-        # A column in another unit has one cause, which the reader needs; slips have many.
-        cause = f" ({found['cause'].iloc[0]})" if parsed.values[name].isna().all() else ""
-        reasons[f"{name} could not be read{cause}"] = np.isin(np.arange(len(event)), found["row"])
-    return reasons | {outcome.unsettled_reason: np.asarray(unsettled)}

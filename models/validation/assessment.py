@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from prognostica.models.metrics import wording
+from prognostica.models.metrics.censored import compare_followed
 from prognostica.models.metrics.discrimination import Comparison, compare_auc
+from prognostica.models.metrics.follow_up import FollowUp, effective_size
 from prognostica.models.metrics.summary import DEFAULT_RESAMPLES, Summary, summarise
 from prognostica.models.validation.provenance import SIMULATED_ROWS, Reservation, Tested
 
@@ -35,6 +37,9 @@ class Assessment:
     unit: str = "patients"
     resamples: int = DEFAULT_RESAMPLES
     reservations: tuple[Reservation, ...] = ()
+    follow_up: FollowUp | None = None
+    scores: frozenset[str] = frozenset()
+    """The names of the risks that are no probabilities."""
     _kept: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -49,6 +54,7 @@ class Assessment:
         simulated: bool,
         unit: str = "patients",
         resamples: int = DEFAULT_RESAMPLES,
+        follow_up: FollowUp | None = None,
     ) -> "Assessment":
         """A test of these models on a user's rows, with every reservation that applies."""
         found = [SIMULATED_ROWS] * simulated
@@ -59,7 +65,20 @@ class Assessment:
                 Reservation(one.text, one.decisive and not place) for one in model.reservations
             ]
         risks = {name: model.risk for name, model in models.items()}
-        return cls(outcome, risks, basis, threshold, None, groups, unit, resamples, tuple(found))
+        scores = frozenset(name for name, model in models.items() if not model.probabilities)
+        return cls(
+            outcome,
+            risks,
+            basis,
+            threshold,
+            None,
+            groups,
+            unit,
+            resamples,
+            tuple(found),
+            follow_up,
+            scores,
+        )
 
     @property
     def reserved(self) -> list[str]:
@@ -80,7 +99,11 @@ class Assessment:
     @property
     def interval_size(self) -> int | None:
         """How many patients an interval by formula may count, if not one for each row."""
-        return self.study_size or (None if self.groups is None else len(np.unique(self.groups)))
+        size = self.study_size or (None if self.groups is None else len(np.unique(self.groups)))
+        if not self.follow_up:
+            return size
+        share = effective_size(self.follow_up.weights(self.outcome)) / len(self.outcome)
+        return max(round(share * (size or len(self.outcome))), 1)
 
     @property
     def first(self) -> str:
@@ -105,6 +128,8 @@ class Assessment:
                 self.resamples,
                 study_size=self.study_size,
                 groups=self.groups,
+                follow_up=self.follow_up,
+                probabilities=name not in self.scores,
             ),
         )
 
@@ -112,13 +137,20 @@ class Assessment:
         """Every metric of every model."""
         return {name: self.summary(name) for name in self.risks}
 
+    def comparisons(self, name: str) -> dict[str, Comparison]:
+        """This model's `auc`, and with follow-up its `c_index`, against the first's."""
+        pair = self.risks[name], self.risks[self.first]
+
+        def compare() -> dict[str, Comparison]:
+            if self.follow_up:
+                return compare_followed(self.outcome, *pair, self.follow_up, self.groups)
+            return {"auc": compare_auc(self.outcome, *pair, self.study_size, self.groups)}
+
+        return self.once(("comparison", name), compare)
+
     def comparison(self, name: str) -> Comparison:
         """This model's AUC against the first's."""
-        pair = self.risks[name], self.risks[self.first]
-        return self.once(
-            ("comparison", name),
-            lambda: compare_auc(self.outcome, *pair, self.study_size, self.groups),
-        )
+        return self.comparisons(name)["auc"]
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A result that is kept for as long as this assessment is."""

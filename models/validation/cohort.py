@@ -14,7 +14,9 @@ from prognostica.data.values import parse_column
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.outcomes import UNREADABLE, are_stray, read_outcomes, table_fields
 from prognostica.models.core.scoring import Rows
+from prognostica.models.metrics.follow_up import FollowUp
 from prognostica.models.validation.patients import case_codes, find_patients, linked, patient_ids
+from prognostica.models.validation.time_column import FAULT, with_follow_up
 
 PATIENT_ID = Field(
     "patient_id",
@@ -44,6 +46,7 @@ class Cohort:
     condition: Condition
     values: pd.DataFrame
     event: np.ndarray
+    """1 for the outcome by the horizon. With `time`, 0 includes those who were lost before it."""
     level: np.ndarray
     """The code of the recorded outcome, which may be finer than `event`."""
     patient: np.ndarray
@@ -62,9 +65,38 @@ class Cohort:
     """What was found about IDs and identical rows."""
     counted_by: str = ""
     """The header by which rows were found to be one case, if it was that alone."""
+    time: np.ndarray | None = None
+    """Each row's follow-up, cut at the outcome's horizon, if the table has any."""
+    entry: np.ndarray | None = None
+    """When each row was first seen, if any was after time 0."""
 
     def __len__(self) -> int:
         return len(self.event)
+
+    @property
+    def follow_up(self) -> FollowUp | None:
+        """What the metrics need to allow for censoring."""
+        outcome = self.condition.outcome
+        if self.time is None or not (outcome.time and outcome.horizon):
+            return None
+        return FollowUp(self.time, outcome.horizon, self.entry, outcome.time.unit)
+
+    @property
+    def lost(self) -> np.ndarray:
+        """Marks the rows last seen before the horizon, without the outcome."""
+        follow_up = self.follow_up
+        return follow_up.lost(self.event) if follow_up else np.zeros(len(self), dtype=bool)
+
+    @property
+    def weight(self) -> np.ndarray:
+        """Each row's weight at the horizon: 0 if it was lost, and 1 for all if none was."""
+        follow_up = self.follow_up
+        return follow_up.weights(self.event) if follow_up else np.ones(len(self))
+
+    @property
+    def event_rate(self) -> float:
+        """The share of rows with the outcome: with follow-up, Kaplan-Meier's."""
+        return float(np.average(self.event, weights=self.weight))
 
     @property
     def left_out(self) -> dict[str, int]:
@@ -91,6 +123,8 @@ class Cohort:
             ("Rows analysed", len(self)),
             ("Of those, with the outcome", int(self.event.sum())),
         ]
+        if self.lost.any():
+            steps.append(("Of those, last seen before the horizon", int(self.lost.sum())))
         if self.cases < len(self):
             steps.append((f"Different {self.noun} among them", self.cases))
         return steps
@@ -116,9 +150,14 @@ class Cohort:
         return int(self.event[self.first].sum())
 
     @property
+    def others(self) -> int:
+        """The number of cases whose first row is known not to have had the outcome."""
+        return self.cases - self.events - int(self.lost[self.first].sum())
+
+    @property
     def rarer(self) -> int:
         """The number of cases in the smaller class, which sets what can be learnt."""
-        return min(self.events, self.cases - self.events)
+        return min(self.events, self.others)
 
     @property
     def refusal(self) -> str:
@@ -129,8 +168,15 @@ class Cohort:
                 "out would bias every figure. A column may hold something else, such as the latest "
                 "age for the age at assessment: correct it or leave it out."
             )
+        faults = {why: count for why, count in self.left_out.items() if why.startswith(FAULT)}
+        if not are_stray(sum(faults.values()), len(self)):
+            found = "; ".join(f"{count:,} with {why}" for why, count in faults.items())
+            return (
+                f"Leaving out so many rows would bias every figure: {found}. Give each patient's "
+                "time to the outcome or to last contact, in the column for its unit."
+            )
         if are_stray(unreadable := self.left_out.get(UNREADABLE, 0), len(self)):
-            return ""
+            return follow_up.shortfall(self.event) if (follow_up := self.follow_up) else ""
         levels = ", ".join(level.name for level in self.condition.outcome.field.choices)
         return (
             f"The outcome could not be read in {unreadable:,} rows, and leaving so many out would "
@@ -163,6 +209,8 @@ class Cohort:
             case=self.case[rows],
             group=self.group[rows],
             lines=self.lines[rows],
+            time=None if self.time is None else self.time[rows],
+            entry=None if self.entry is None else self.entry[rows],
         )
 
 
@@ -173,7 +221,9 @@ def select_cohort(
     outcome = condition.outcome.field
     if outcome.name not in match:
         raise InputError(f"No column is named {outcome.name}, which holds the outcome.")
-    outcomes = read_outcomes(condition, table, match)
+    outcomes = with_follow_up(
+        read_outcomes(condition, table, match), condition.outcome, table, match
+    )
     reasons = outcomes["left_out"].to_numpy(dtype=object, copy=True)
     if rows:
         criteria = {criterion.reason for criterion in condition.eligibility}
@@ -242,6 +292,8 @@ def gather(
         simulated,
         notes,
         counted_by,
+        outcomes["time"].to_numpy()[kept] if "time" in outcomes else None,
+        outcomes["entry"].to_numpy()[kept] if np.any(outcomes.get("entry", 0)) else None,
     )
 
 

@@ -11,6 +11,7 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
 from prognostica.models.core.condition import Condition, Grouping, Outcome
+from prognostica.models.core.follow_up import time_fields
 from prognostica.models.core.model import Evidence
 from prognostica.models.validation.cohort import (
     CONTRADICTORY,
@@ -20,10 +21,11 @@ from prognostica.models.validation.cohort import (
     id_text,
     is_simulated,
 )
-from prognostica.models.validation.outcome_column import listed, read_outcome_column
+from prognostica.models.validation.outcome_column import listed, read_outcome_column, timed_outcome
 from prognostica.models.validation.patients import case_codes
 from prognostica.models.validation.provenance import FITTED_SCORE, tested_column
 from prognostica.models.validation.risk_column import read_risks
+from prognostica.models.validation.time_column import with_follow_up
 from prognostica.models.validation.validate import Validation, validate
 
 MAX_RESAMPLES = 100_000
@@ -74,7 +76,11 @@ class NamedColumns:
             [faults, "risk could not be read", CONTRADICTORY, "no risk given"],
             unusable,
         )
-        cohort = _cohort(table, risk, outcome, named_id, events, reasons)
+        declared, match = _follow_up(table, outcome, known)
+        read = pd.DataFrame({"event": events, "level": events, "left_out": reasons})
+        read = with_follow_up(read, declared, table, match)
+        reasons = read["left_out"].to_numpy()
+        cohort = _cohort(table, risk, declared, named_id, read)
         tested = tested_column(table, risk, risks, cohort.cases).take(reasons == "")
         validation = validate(cohort, {risk: tested}, threshold, resamples)
         if not validation.parts:
@@ -89,14 +95,21 @@ class NamedColumns:
         return replace(validation, read_as=tuple(notes))
 
 
+def _follow_up(
+    table: Table, header: str, known: Sequence[Condition]
+) -> tuple[Outcome, dict[str, str]]:
+    """The outcome with any horizon, and the headers of its columns."""
+    outcome = Outcome(Field(header, header, Kind.YES_NO), header)
+    if usual := timed_outcome(table, header, known):
+        outcome = replace(outcome, time=usual.time, horizon=usual.horizon, entry=usual.entry)
+    fields = [*time_fields(outcome), *filter(None, [outcome.entry])]
+    return outcome, match_columns(list(table.cells), fields) | {header: header}
+
+
 def _cohort(
-    table: Table,
-    risk: str,
-    outcome: str,
-    named_id: list[str],
-    events: np.ndarray,
-    reasons: np.ndarray,
+    table: Table, risk: str, declared: Outcome, named_id: list[str], read: pd.DataFrame
 ) -> Cohort:
+    outcome = declared.field.name
     others = [header for header in table.cells if header not in (risk, outcome)]
     # With an ID named, it does not matter that several other columns could be one.
     usual = [header for header in others if match_columns([header], [PATIENT_ID])]
@@ -105,9 +118,9 @@ def _cohort(
     by_name = not named_id and {"hgvs", "in_training"} <= set(table.cells)
     grouping = Grouping("variant", ("hgvs",)) if by_name else Grouping()
     return gather(
-        _unknown_condition(outcome, grouping),
+        _unknown_condition(declared, grouping),
         table,
-        pd.DataFrame({"event": events, "level": events, "left_out": reasons}),
+        read,
         pd.DataFrame(
             {name: case_codes(id_text(table, name)) for name in grouping.columns}, table.cells.index
         ),
@@ -118,13 +131,13 @@ def _cohort(
     )
 
 
-def _unknown_condition(outcome: str, grouping: Grouping) -> Condition:
+def _unknown_condition(outcome: Outcome, grouping: Grouping) -> Condition:
     return Condition(
         name="unknown",
-        title=outcome,
+        title=outcome.label,
         evidence=Evidence("local", "Your own risks", "They came with the table."),
         fields=(),
-        outcome=Outcome(Field(outcome, outcome, Kind.YES_NO), outcome),
+        outcome=outcome,
         grouping=grouping,
     )
 

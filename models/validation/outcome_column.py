@@ -10,14 +10,8 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import YES_NO_LEVELS, Field, Kind, Level
 from prognostica.data.tables import Table
 from prognostica.data.values import header_legend, parse_answers, parse_column
-from prognostica.models.core.condition import Condition
-from prognostica.models.core.outcomes import (
-    BLANK,
-    UNREADABLE,
-    are_stray,
-    read_outcomes,
-    unsettled_rows,
-)
+from prognostica.models.core.condition import Condition, Outcome
+from prognostica.models.core.outcomes import BLANK, UNREADABLE, are_stray, read_outcomes
 
 _NO, _YES = YES_NO_LEVELS
 _USUAL = Field(
@@ -58,8 +52,6 @@ def read_outcome_column(
             "not clear which mean that the outcome occurred. Name those with --event and the "
             "others with --non-event."
         )
-    for reason, rows in _unsettled(table, header, outcome, claimants).items():
-        left_out = np.where(rows & (left_out == ""), reason, left_out)
     return np.where(left_out == "", outcome, np.nan), left_out
 
 
@@ -122,16 +114,13 @@ def _as_conditions(
     return readings
 
 
-def _unsettled(
-    table: Table, header: str, outcome: np.ndarray, claimants: list[Condition]
-) -> dict[str, np.ndarray]:
-    """What a condition's length of follow-up rules out, however its outcome is spelt."""
-    reasons: dict[str, np.ndarray] = {}
-    for condition in claimants:
-        if not words(header).startswith("outcome") or _is_table_of(condition, table):
-            match = match_columns(list(table.cells), condition.outcome.supporting)
-            reasons |= unsettled_rows(condition.outcome, table, match, outcome == 1)
-    return reasons
+def timed_outcome(table: Table, header: str, known: Sequence[Condition]) -> Outcome | None:
+    """The outcome with a horizon, among those of the `known` conditions, that this column is."""
+    for one in known:
+        claims = one.outcome.horizon and match_columns([header], [one.outcome.field])
+        if claims and (not words(header).startswith("outcome") or _is_table_of(one, table)):
+            return one.outcome
+    return None
 
 
 def _is_table_of(condition: Condition, table: Table) -> bool:

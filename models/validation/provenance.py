@@ -1,7 +1,7 @@
 """Where risks came from, and what that allows their figures to show."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -37,10 +37,12 @@ class Tested:
     trained: np.ndarray
     """Marks the built-in model's training variants. Their risks are held out, or else NaN."""
     reservations: tuple[Reservation, ...] = ()
+    probabilities: bool = True
+    """Without this it is a points score or a marker, which only ranks patients."""
 
     def take(self, rows: np.ndarray) -> "Tested":
         """Some of the rows, by position or mask."""
-        return Tested(self.risk[rows], self.trained[rows], self.reservations)
+        return replace(self, risk=self.risk[rows], trained=self.trained[rows])
 
 
 def about_local_model(*, simulated: bool, same_size: bool) -> tuple[Reservation, ...]:

@@ -43,7 +43,9 @@ class Part:
 
     @property
     def auc(self) -> Estimate:
-        """The first model's AUC, which needs no resampling."""
+        """The first model's AUC, which without follow-up needs no resampling."""
+        if self.cohort.follow_up:
+            return self.assessment.summary()["auc"]
         return auc_interval(self.cohort.event, self.assessment.risks[self.assessment.first])
 
     def by_subgroup(self, groups: pd.Series) -> dict[str, Summary]:
@@ -58,6 +60,8 @@ class Part:
                     assessment.threshold,
                     _SUBGROUP_RESAMPLES,
                     groups=members.repeated,
+                    follow_up=members.follow_up,
+                    probabilities=assessment.first not in assessment.scores,
                 )
         return summaries
 
@@ -88,7 +92,12 @@ class Validation:
         }
         cohort = self.cohort
         return replace(
-            last, outcome=cohort.event, risks=risks, basis=cohort.basis, groups=cohort.repeated
+            last,
+            outcome=cohort.event,
+            risks=risks,
+            basis=cohort.basis,
+            groups=cohort.repeated,
+            follow_up=cohort.follow_up,
         )
 
     @property
@@ -191,6 +200,8 @@ def validate(
             used |= rows
     reasons = np.where(trained, FITTED_SCORE, "a chosen column of risks blank or unreadable")
     cohort = cohort.without(np.where(used, "", reasons))
+    if cohort.refusal:
+        return Validation(cohort, [], threshold, cohort.refusal)
     if parts:
         return Validation(cohort, parts, threshold)
     refusal = "No row has both a risk and a known outcome, so there is nothing to test."
@@ -211,4 +222,5 @@ def _assess(
         unit="rows" if cohort.repeated is not None else cohort.noun,
         simulated=cohort.simulated,
         resamples=resamples,
+        follow_up=cohort.follow_up,
     )

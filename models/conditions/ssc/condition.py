@@ -1,6 +1,5 @@
 """The declaration of the systemic sclerosis calculator."""
 
-import numpy as np
 import pandas as pd
 
 from prognostica.models.conditions.ssc import timing
@@ -22,12 +21,6 @@ _NO_ORGANS = dict.fromkeys(
     ("pulmonary_fibrosis", "pah", "cardiac_involvement", "renal_crisis"), "no"
 )
 _ADULTS_ONLY = "the study included no one under 18"
-
-
-def _unsettled(values: pd.DataFrame) -> np.ndarray:
-    died, years = values["died_5y"].to_numpy(), values["follow_up_years"].to_numpy()
-    unsettled: np.ndarray = ((died == 0) & (years < HORIZON)) | ((died == 1) & (years > HORIZON))
-    return unsettled
 
 
 def _too_thick_for_limited(values: pd.DataFrame) -> pd.Series:
@@ -84,9 +77,9 @@ CONDITION = Condition(
         OUTCOME_FIELD,
         "Death within five years of onset",
         opposite="Alive at five years",
-        supporting=(FOLLOW_UP,),
-        unsettled=_unsettled,
-        unsettled_reason="alive with under five years of follow-up, or dead with over five",
+        time=FOLLOW_UP,
+        horizon=HORIZON,
+        entry=next(field for field in FIELDS if field.name == "years_since_onset"),
     ),
     sentence=(
         "Of 100 patients with these findings, about {count} would die before five years from onset."

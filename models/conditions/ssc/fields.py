@@ -213,5 +213,5 @@ FOLLOW_UP = Field(
         *("follow up", "years of follow up", "years followed", "follow up time", "fu years"),
         *("follow up duration", "length of follow up", "years follow up", "fu", "fu time"),
     ),
-    help="From onset to death or last contact. Anyone alive at under five years is left out.",
+    help="From onset to death or last contact. A patient counts for as long as they were seen.",
 )
