@@ -27,6 +27,8 @@ class Rows:
     """Parsed and derived values of every row."""
     problems: pd.DataFrame
     """`row`, `field` and `cause` of all that bars a risk, in row order."""
+    overlooked: pd.DataFrame | None = None
+    """The same of unreadable cells that the model has no use for. They are taken as unknown."""
 
     @property
     def usable(self) -> np.ndarray:
@@ -80,17 +82,33 @@ def read_rows(
     table: Table,
     match: Mapping[str, str] | None = None,
     conventions: Conventions | None = None,
+    used: Container[str] | None = None,
 ) -> Rows:
-    """Parse a table and apply the condition's eligibility."""
+    """Parse a table and apply the condition's eligibility. `used` is the model's inputs."""
     if match is None:
         match = match_columns(list(table.cells.columns), condition.inputs)
     parsed = parse_table(table, condition.inputs, match)
     values, barred = _interpret(condition, parsed.values, conventions or {})
     later = pd.DataFrame(barred, columns=parsed.problems.columns).astype({"row": int})
+    idle = parsed.problems["field"].isin([] if used is None else idle_fields(condition, used))
+    unread = parsed.problems[~idle]
     # What is derived from an unreadable value would only repeat its problem.
-    later = later[(later["field"] != "") | ~later["row"].isin(parsed.problems["row"])]
-    problems = pd.concat([parsed.problems, later]).sort_values("row", kind="stable")
-    return Rows(values, problems.reset_index(drop=True))
+    later = later[(later["field"] != "") | ~later["row"].isin(unread["row"])]
+    problems = pd.concat([unread, later]).sort_values("row", kind="stable")
+    return Rows(values, problems.reset_index(drop=True), parsed.problems[idle])
+
+
+def idle_fields(condition: Condition, used: Container[str]) -> list[str]:
+    """The inputs that neither move a model's risk nor decide who may have one."""
+    if any(field.kind is Kind.TEXT and field.name in used for field in condition.fields):
+        return []  # Any other input may change how a name is understood.
+    gates = {name for rule in condition.eligibility for name in (rule.field, rule.unless_known)}
+    return [
+        field.name
+        for field in condition.fields
+        if not (field.name in used or field.name in gates or field.required)
+        and field.kind is not Kind.TEXT
+    ]
 
 
 def score_table(
@@ -102,7 +120,8 @@ def score_table(
     explain: bool = False,
 ) -> Scores:
     """Each row's risk and interval, or its problem. No row is dropped or moved."""
-    return score_rows(condition, read_rows(condition, table, match, conventions), model, explain)
+    rows = read_rows(condition, table, match, conventions, model.inputs)
+    return score_rows(condition, rows, model, explain)
 
 
 def score_rows(
