@@ -64,8 +64,11 @@ def check_description(variant: Variant, mentions: Mentions) -> None:
         raise several()
     exons = _exons(variant)
     if exons and (stray := mentions.exons.union(*mentions.large_extents) - exons):
-        place = f"exon {min(exons)}" if variant.exons else "another part of the gene"
+        place = f"exon {min(exons)}" if len(variant.exons) == 1 else "another part of the gene"
         raise Unreadable(f"{name} is in {place}, not exon {min(stray)}")
+    large = variant.structural
+    if large and large.whole_exons and mentions.large_extents - {frozenset(exons)}:
+        raise Unreadable(f"{name} takes in {large.place}, but the text names fewer exons")
 
 
 def several(*choices: Choice) -> Unreadable:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names.consequence import base_change, sequence_change
+from prognostica.models.variants.names.structural import between, kind_of
 from prognostica.models.variants.names.variant import Effect, Unreadable, Variant
 
 LARGE_ABOVE = 50
@@ -14,7 +15,7 @@ SPLICE_WITHIN = 20
 _POINT = r"(?:[-+*]?[0-9]{1,9}(?: ?[+-] ?(?:[0-9]{1,9}|\?))?|\?)"
 _LIMIT = rf"(?:{_POINT}|\({_POINT}_{_POINT}\))"
 _AMOUNT = r"[acgt]+|[0-9]{1,9}(?: ?bp)?"
-_LONG = r"[0-9.]{1,9} ?[km]b|[a-z0-9]{0,5}alu[a-z0-9]{0,5}|line-?1?|l1|sva"
+_LONG = r"[0-9.]{1,9} ?[km]b|[a-z0-9]{0,5}alu[a-z0-9]{0,5}|line-?1?|l1|sva|y[abc][0-9]|> ?50 ?bp"
 PATTERN = (
     rf"(?:c ?\.? ?[\[(]?)?(?P<start>{_LIMIT})(?: ?_ ?(?P<end>{_LIMIT}))? ?"
     r"(?:(?P<old>[acgt]+) ?> ?(?P<new>[acgt]+)|(?P<same>[acgt]?=)|(?=del|dup|inv|ins)"
@@ -55,7 +56,7 @@ def read_dna(gene: Gene, found: re.Match[str]) -> Variant:
         if not start.offset and 1 <= start.base <= len(gene.reference.coding):
             return substitution(gene, start.base, found["old"].upper(), found["new"].upper())
     elif _is_large(gene, found, start, end):
-        return Variant(gene, Effect.LARGE, cdna=cdna)
+        return _large(gene, found, limits, cdna)
     if end.base < 1:
         return Variant(gene, Effect.UPSTREAM, cdna=cdna)
     if start.base > len(gene.reference.coding):
@@ -99,7 +100,17 @@ def _uncertain(gene: Gene, found: re.Match[str], limits: list[str], cdna: str) -
                 return Variant(gene, Effect.INVERSION, cdna=cdna, inversion=intron)
     if not any(mark in limit for limit in limits for mark in "?+-*"):
         raise Unreadable(f"{cdna} does not say which bases changed")
-    return Variant(gene, Effect.LARGE, cdna=cdna)
+    return _large(gene, found, limits, cdna)
+
+
+def _large(gene: Gene, found: re.Match[str], limits: list[str], cdna: str) -> Variant:
+    edit = "del" if found["old"] else found["edit"]
+    inserts = bool(found["ins"] or found["new"])
+    inserted = _size(found["added"] or found["count"] or found["new"]) or (None if inserts else 0)
+    if len(limits) == 1 and limits[0].isdigit() and (size := _size(found["stated"])):
+        limits = [limits[0], str(int(limits[0]) + size - 1)]
+    structural = between(gene, kind_of(edit, inserts=inserts), limits, inserted)
+    return Variant(gene, Effect.LARGE, cdna=cdna, structural=structural)
 
 
 def _ends(gene: Gene, limits: list[str], cdna: str) -> tuple[_Point, _Point]:
@@ -160,7 +171,7 @@ def _intronic(gene: Gene, start: _Point, end: _Point, cdna: str) -> Variant:
 def _coding(gene: Gene, found: re.Match[str], first: int, last: int, cdna: str) -> Variant:
     coding = gene.reference.coding
     if first < 1 or last > len(coding):
-        if found["edit"] != "del":
+        if not (found["edit"] in ("del", "inv") or found["old"]):
             return Variant(gene, Effect.UPSTREAM if first < 1 else Effect.DOWNSTREAM, cdna=cdna)
         return Variant(gene, Effect.START_CODON if first < 1 else Effect.STOP_LOSS, cdna=cdna)
     stated, added = _upper(found["old"] or found["stated"]), found["new"] or found["added"]

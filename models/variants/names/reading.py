@@ -9,6 +9,7 @@ from prognostica.models.variants.names import dna
 from prognostica.models.variants.names.agreement import agree, check_description, is_near, several
 from prognostica.models.variants.names.protein import CODES, ProteinName
 from prognostica.models.variants.names.scanning import Mentions, advice, scan
+from prognostica.models.variants.names.structural import combined
 from prognostica.models.variants.names.variant import (
     Choice,
     Effect,
@@ -16,10 +17,10 @@ from prognostica.models.variants.names.variant import (
     Reading,
     Unreadable,
     Variant,
+    Zygosity,
 )
 
 _TITLES = {"hgvs": "HGVS", "legacy": "legacy"}
-_CARRIER = "The text says heterozygous. The result is for a male with this variant, not a carrier"
 _PLAIN = re.compile(
     r"(?:(nm_[0-9]+\.[0-9]{1,2}(?:\([a-z0-9]+\))?):)?c\.([1-9][0-9]{0,3})([acgt])>([acgt])"
     r"|(p\.)?\(?([a-z]{3}|[a-z])([0-9]{1,4})([a-z]{3}|[a-z*])\)?"
@@ -80,6 +81,10 @@ def _is_reference(gene: Gene, accession: str) -> bool:
 
 
 def _settle(mentions: Mentions, numbering: Numbering) -> Reading:
+    parts = [variant.structural for variant in mentions.dna if variant.structural]
+    if mentions.in_cis and len(parts) == len(mentions.dna) > 1:
+        cdna = f"c.[{';'.join(variant.cdna[2:] for variant in mentions.dna)}]"
+        mentions.dna = [Variant(mentions.gene, Effect.LARGE, cdna=cdna, structural=combined(parts))]
     if len({variant.cdna for variant in mentions.dna}) > 1:
         raise several(*(Choice(v.cdna, v.cdna) for v in dict.fromkeys(mentions.dna)))
     if mentions.dna:
@@ -87,14 +92,25 @@ def _settle(mentions: Mentions, numbering: Numbering) -> Reading:
     elif mentions.proteins:
         reading = _from_proteins(mentions, numbering)
     elif mentions.described and mentions.described[0].effect is not Effect.MISSENSE:
-        reading = Reading(mentions.described[0])
+        # Of "large deletion, del exon 14", the part that names the exons says most.
+        reading = Reading(max(mentions.described, key=lambda variant: len(variant.exons)))
     else:
         raise Unreadable(f"the text does not say which change it is. {advice(mentions.gene)}")
     if reading.variant:
         check_description(reading.variant, mentions)
-        if mentions.heterozygous:
-            return reading._replace(remark=". ".join(filter(None, (reading.remark, _CARRIER))))
+        if zygosity := _zygosity(mentions.zygosities):
+            remark = ". ".join(filter(None, (reading.remark, zygosity.caution)))
+            return reading._replace(remark=remark, zygosity=zygosity)
     return reading
+
+
+def _zygosity(stated: set[Zygosity]) -> Zygosity | None:
+    if Zygosity.MOSAIC in stated:
+        return Zygosity.MOSAIC
+    known = stated - {Zygosity.OTHER_UNKNOWN} or stated
+    if len(known) > 1:
+        raise Unreadable(f"the text says both {' and '.join(sorted(known))}")
+    return next(iter(known), None)
 
 
 def _confirm(variant: Variant, names: list[ProteinName]) -> Reading:

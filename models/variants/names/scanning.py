@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cache, partial
 
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names import dna, protein, symbols
 from prognostica.models.variants.names.protein import ProteinName
-from prognostica.models.variants.names.variant import Effect, Unreadable, Variant
+from prognostica.models.variants.names.structural import kind_of, of_exons
+from prognostica.models.variants.names.variant import Effect, Unreadable, Variant, Zygosity
 
 MAX_LENGTH = 500
 
@@ -47,8 +48,28 @@ _CLASS_WORDS = {
 }
 _ASIDES = (
     r"gene|variant|mutation|numbering|protein|cdna|(?:likely )?pathogenic"
-    r"|hemi(?:zygous|zygote)?|hom(?:ozygous|ozygote)?|(?<=;\[)0(?=\])|[pr]\. ?\(?\?"
+    r"|(?:acmg )?class ?(?:[345]|iii|iv|v)|vus|(?:of )?(?:uncertain|unknown) significance"
+    r"|(?:in|of) the|[pr]\. ?\(?\?"
 )
+_STATE = r"(?: for(?: the| an?)?| state)?"
+_ZYGOSITIES = {
+    rf"hem(?:i(?:zygous|zygote|zygosity)?|iz)?{_STATE}|(?<=;\[)0(?=\])": Zygosity.HEMIZYGOUS,
+    rf"het(?:ero(?:zygous|zygote|zygosity)?)?{_STATE}|carrier(?: of(?: the| an?)?)?"
+    r"|(?<=;\[)=(?=\])": Zygosity.HETEROZYGOUS,
+    rf"hom(?:o(?:zygous|zygote|zygosity)?)?{_STATE}": Zygosity.HOMOZYGOUS,
+    rf"mosaic(?:ism)?{_STATE}": Zygosity.MOSAIC,
+    r"(?<=;\[)\?(?=\])": Zygosity.OTHER_UNKNOWN,
+}
+_PLACE = r"[-*]?[0-9][-+*_0-9]*"
+# HGVS's ways of writing a genotype, each with the words that say the same.
+_GENOTYPES = {
+    rf"c\.\[({_PLACE})([^][;]+)\];(?:c\.)?\[\1[acgt]*=\]": r"c.\1\2 heterozygous",
+    rf"c\.\[({_PLACE})[acgt]*=\];(?:c\.)?\[\1([^][;]+)\]": r"c.\1\2 heterozygous",
+    r"c\.\[=\];\[([^][;]+)\]": r"c.\1 heterozygous",
+    r"([cp])\.\[([^][;]+)\];(?:\1\.)?\[\2\]": r"\1.\2 homozygous",
+    r"p\.\[\(?([a-z]{3}[0-9]+)([^][;()]+)\)?\];\[\(?\1=\)?\]": r"p.\1\2 heterozygous",
+    r"(?<=[0-9])([acgt]?)=//?(?:\1(?=>))?(?=[acgt]?>|del|dup)(\S+)": r"\1\2 mosaic",
+}
 
 
 @dataclass
@@ -68,7 +89,9 @@ class Mentions:
     """The exons of each that names any."""
     no_product: str = ""
     """A statement such as "p.0", that no protein is made."""
-    heterozygous: bool = False
+    zygosities: set[Zygosity] = field(default_factory=set)
+    in_cis: bool = False
+    """Whether the text lists changes to one allele, as in c.[...;...]."""
     references: set[str] = field(default_factory=set)
     base_like: list[tuple[int, str, str]] = field(default_factory=list)
     """Names such as C1648T, whose letters could be bases: the number, the old and the new."""
@@ -80,7 +103,10 @@ _Record = Callable[[Mentions, re.Match[str]], object]
 def scan(gene: Gene, text: str) -> Mentions:
     """Every part of the text, or an error that quotes the first that is not understood."""
     text = _INTRON_NUMBER.sub(partial(dna.intron_number_to_cdna, gene), _fold(text))
-    mentions, at = Mentions(gene), 0
+    if "[" in text or "=/" in text:
+        for pattern, words in _GENOTYPES.items():
+            text = re.sub(pattern, words, text)
+    mentions, at = Mentions(gene, in_cis=bool(re.search(r"c\.\[[^]]+;[^]]+\](?!;)", text))), 0
     while (at := _after_gap(text, at)) < len(text):
         for pattern, record in _rules(gene):
             if found := pattern.match(text, at):
@@ -103,6 +129,7 @@ def _after_gap(text: str, at: int) -> int:
 
 
 def _fold(text: str) -> str:
+    text = text.strip()
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"the text is longer than the limit of {MAX_LENGTH} characters")
     if not text.isascii():
@@ -144,14 +171,22 @@ def _record_inversion(mentions: Mentions, found: re.Match[str]) -> None:
 
 
 def _record_large(mentions: Mentions, found: re.Match[str]) -> None:
-    mentions.described.append(Variant(mentions.gene, Effect.LARGE))
-    mentions.large_edits.add("del" if "del" in found[0] else "dup")
+    gene, edit = mentions.gene, "del" if "del" in found[0] else "dup"
+    mentions.large_edits.add(edit)
+    is_whole = re.search("whole|entire", found[0])
+    exons: Collection[int] = range(1, len(gene.reference.exon_ends) + 1) if is_whole else ()
     for extent in re.findall(_EXONS, found[0]):
         numbers = [_exon(mentions.gene, number) for number in re.findall("[0-9]+", extent)]
         if numbers != sorted(numbers):
             raise Unreadable(f"the range in {extent} runs backwards")
         exons = numbers if "and" in extent else range(numbers[0], numbers[-1] + 1)
         mentions.large_extents.add(frozenset(exons))
+    structural = of_exons(gene, kind_of(edit), set(exons))
+    mentions.described.append(Variant(gene, Effect.LARGE, structural=structural))
+
+
+def _record_zygosity(zygosity: Zygosity, mentions: Mentions, found: re.Match[str]) -> None:
+    mentions.zygosities.add(zygosity)
 
 
 def _exon(gene: Gene, number: str) -> int:
@@ -204,9 +239,7 @@ def _rules(gene: Gene) -> list[tuple[re.Pattern[str], _Record]]:
         ),
         r"r\. ?\(?spl\??": lambda seen, _: seen.described.append(Variant(gene, Effect.SPLICE)),
         r"([pr])\. ?\(?0\??": lambda seen, found: setattr(seen, "no_product", f"{found[1]}.0"),
-        r"het(?:erozygous|erozygote)?|(?<=;\[)=(?=\])": lambda seen, _: setattr(
-            seen, "heterozygous", True
-        ),
+        **{words: partial(_record_zygosity, zygosity) for words, zygosity in _ZYGOSITIES.items()},
         f"{gene.spellings.protein_names}|{_ASIDES}": lambda seen, _: None,
     }
     return [(re.compile(f"(?:{pattern}){_END}"), record) for pattern, record in rules.items()]

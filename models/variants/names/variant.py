@@ -5,6 +5,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.names.structural import Structural
 
 EDGE_BASES = 3
 """The bases at each end of an exon that belong to its splice site."""
@@ -30,6 +31,26 @@ class Effect(StrEnum):
     INVERSION = "inversion"
 
 
+class Zygosity(StrEnum):
+    """Which of a person's copies of the gene hold a variant."""
+
+    HEMIZYGOUS = "hemizygous"
+    HETEROZYGOUS = "heterozygous"
+    HOMOZYGOUS = "homozygous"
+    MOSAIC = "mosaic"
+    OTHER_UNKNOWN = "second allele unknown"
+
+    @property
+    def caution(self) -> str:
+        """Whom the result describes, where that may not be the person tested."""
+        if self in (Zygosity.HEMIZYGOUS, Zygosity.HOMOZYGOUS):
+            return ""
+        if self is Zygosity.MOSAIC:
+            return "The variant is mosaic. The result describes a male who has it in every cell"
+        stated = "has a second allele" if self is Zygosity.OTHER_UNKNOWN else "is heterozygous"
+        return f"The genotype {stated}. The result describes an affected male, not a carrier"
+
+
 class Variant(NamedTuple):
     """One change to a gene. What its name does not tell is 0 or ""."""
 
@@ -51,6 +72,8 @@ class Variant(NamedTuple):
     """How many bases into the intron the change begins."""
     inversion: int = 0
     """The intron after which a recurrent inversion is named."""
+    structural: Structural | None = None
+    """What a change of class LARGE is."""
 
     @property
     def class_name(self) -> str:
@@ -91,6 +114,8 @@ class Variant(NamedTuple):
     @property
     def exons(self) -> tuple[int, ...]:
         """The exons in which the change lies."""
+        if self.structural:
+            return self.structural.exons
         span, exon = self.span, self.gene.reference.exon
         return tuple(range(exon(span[0]), exon(span[-1]) + 1)) if span else ()
 
@@ -116,6 +141,8 @@ class Reading(NamedTuple):
     """What may have been meant: without a variant, instead of the text; with one, besides it."""
     remark: str = ""
     """What a reader should know about how the name was understood."""
+    zygosity: Zygosity | None = None
+    """As the text states it."""
 
 
 class Unreadable(Exception):
