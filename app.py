@@ -18,14 +18,14 @@ def main() -> None:
     """Route to the page that the address names."""
     from prognostica.components.calculator import page_of
     from prognostica.components.frame import run_page
+    from prognostica.components.loading import available_conditions
     from prognostica.components.navigation import tool
-    from prognostica.models.conditions import all_conditions
 
     st.set_page_config(layout="wide", initial_sidebar_state=235, page_icon=ICON)
     st.logo(ICON)
     sections = {
         "": [tool("home")],
-        "Calculators": [page_of(condition) for condition in all_conditions()],
+        "Calculators": [page_of(condition) for condition in available_conditions().values()],
         "Explore": [tool("structure"), tool("performance"), tool("methods")],
         "Your centre": [tool("cohort")],
     }

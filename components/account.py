@@ -12,6 +12,7 @@ from prognostica.components.frame import evidence_html
 from prognostica.components.summary import Result
 from prognostica.data.fields import Field
 from prognostica.models.core.condition import Condition
+from prognostica.models.core.equations.model import REFERENCE, EquationModel
 from prognostica.models.core.model import Evidence, RiskModel
 from prognostica.models.core.scoring import Patient, not_counted
 
@@ -46,6 +47,7 @@ class Account(Result):
     def note_line(self) -> str:
         """The result as a line that still makes sense when pasted elsewhere."""
         prediction = self.patient.prediction
+        interval = result.interval_text(prediction)
         people = reversed(result.whole_people(self._shares).items())
         facts = [(title, result.percent(count / 100)) for title, count in people]
         facts += self._details.items()
@@ -53,7 +55,7 @@ class Account(Result):
         return " ".join(
             (
                 f"{self.condition.outcome.label}: {result.percent(prediction['risk'])}",
-                f"(95% interval {result.interval_text(prediction)}).",
+                f"(95% interval {interval})." if interval else f"({result.NO_INTERVAL.lower()}).",
                 f"{_listed(facts)}.",
                 *self._not_counted,
                 f"{self.model.evidence.label}.",
@@ -145,6 +147,10 @@ class Account(Result):
     @property
     def _unknowns(self) -> list[str]:
         notes, screening = [], self.condition.screening
+        if isinstance(self.model, EquationModel):
+            start = self.model.reference_patient
+            described = ((f.label, f.describe(start[f.name])) for f in self._used)
+            notes.append(f"{REFERENCE}: {'; '.join(map(' '.join, described))}.")
         if blank := [field.label for field in self._used if pd.isna(self.patient.row[field.name])]:
             notes.append(f"Unknown, so averaged over, with a wider interval: {'; '.join(blank)}.")
         for field in map(self.condition.input, self.patient.assumed):

@@ -1,9 +1,10 @@
 """The frame that every calculator shares, and the one derived from a condition's fields."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from prognostica.components.account import Account
@@ -40,7 +41,7 @@ def page_of(condition: Condition) -> st.Page:
     script = SCRIPTS / f"{condition.name.replace('-', '_')}.py"
     return st.Page(
         script if script.exists() else partial(calculator_page, condition),
-        title=condition.short_title,
+        title=plain(condition.short_title) if condition.declared else condition.short_title,
         icon=f":material/{condition.icon}:",
         url_path=condition.name,
     )
@@ -53,10 +54,14 @@ def calculator_page(condition: Condition, extra: Extra | None = None) -> None:
 
 def calculator_frame(condition: Condition, ask: Ask, more: str = "") -> None:
     """The heading, inputs beside their result, the note, and the evidence followed by `more`."""
-    heading(condition.title, f"**Who it is for.** {condition.audience}")
+    audience = condition.audience and f"**Who it is for.** {plain(condition.audience)}"
+    heading(plain(condition.title) if condition.declared else condition.title, audience)
     _calculator(condition, ask)
     st.subheader("The evidence", anchor=False)
     st.markdown(f"{plain(active_model(condition).evidence.detail)} {more}")
+    if condition.declared:
+        st.caption(plain(condition.citation))
+        return
     st.caption(condition.citation)
     st.page_link(
         tool("performance"),
@@ -89,6 +94,15 @@ def _calculator(condition: Condition, ask: Ask) -> None:
 
 def _ask_fields(extra: Extra | None, condition: Condition, model: RiskModel) -> Answer:
     patient = score_patient(condition, current_answers(condition), model)
+    if (
+        condition.declared
+        and patient.prediction
+        and not any(
+            pd.notna(patient.row[name]) and name not in patient.assumed for name in model.inputs
+        )
+    ):
+        # Where every blank can be filled, an empty form would otherwise have a risk.
+        patient = replace(patient, missing=tuple(model.inputs)[:1], prediction={})
     account = Account(condition, model, patient) if patient.prediction else None
     draw_form(condition, model.inputs)
     return Answer(
@@ -105,5 +119,7 @@ def _no_result(condition: Condition, model: RiskModel, patient: Patient) -> None
         label = f"{condition.input(name).label}: " if name else ""
         st.warning(f"**No result.** {plain(label + cause.rstrip('.'))}.", icon=":material/block:")
     if not patient.problems:
-        needed = " and ".join(f"**{condition.input(name).label}**" for name in patient.missing)
-        st.markdown(f"{condition.question}\n\nEnter {needed} to see a result, or try an example.")
+        *others, last = (f"**{plain(condition.input(name).label)}**" for name in patient.missing)
+        needed = f"{', '.join(others)} and {last}" if others else last
+        example = ", or try an example" * bool(condition.examples)
+        st.markdown(f"{plain(condition.question)}\n\nEnter {needed} to see a result{example}.")

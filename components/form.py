@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Container, Mapping, Sequence
+from html import escape
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from prognostica.components.frame import plain
 from prognostica.data.fields import Field, Kind
 from prognostica.data.values import parse_answers
 from prognostica.models.core.condition import Condition
@@ -53,12 +55,16 @@ def draw_form(condition: Condition, moving: Container[str]) -> None:
 def _unfolded(
     condition: Condition, title: str, fields: Sequence[Field], unused: Sequence[Field]
 ) -> None:
-    st.html(f'<h2 class="pg-group">{title}</h2>')
+    st.html(f'<h2 class="pg-group">{escape(title)}</h2>')
     _grid(condition, fields, unused)
 
 
 def _folded(condition: Condition, title: str, fields: Sequence[Field]) -> None:
-    fold = st.expander(title, key=f"{condition.name}.{title}", on_change="rerun")
+    fold = st.expander(
+        plain(title) if condition.declared else title,
+        key=f"{condition.name}.{title}",
+        on_change="rerun",
+    )
     if fold.open:
         with fold:
             _grid(condition, fields, [])
@@ -67,13 +73,14 @@ def _folded(condition: Condition, title: str, fields: Sequence[Field]) -> None:
 def _toolbar(condition: Condition) -> None:
     key = f"{condition.name}.example"
     with st.container(horizontal=True):
-        st.menu_button(
-            "Example patients",
-            list(condition.examples),
-            key=key,
-            icon=":material/school:",
-            on_click=lambda: _fill(condition, condition.examples[st.session_state[key]]),
-        )
+        if condition.examples:
+            st.menu_button(
+                "Example patients",
+                list(condition.examples),
+                key=key,
+                icon=":material/school:",
+                on_click=lambda: _fill(condition, condition.examples[st.session_state[key]]),
+            )
         st.button("Clear", icon=":material/backspace:", on_click=_fill, args=(condition, {}))
 
 
@@ -100,10 +107,11 @@ def _is_wide(field: Field) -> bool:
 
 
 def _control(condition: Condition, field: Field, unused: bool) -> None:
-    label = field.title + (" :small[· not in the risk]" if unused else "")
+    shown = plain if condition.declared else str
+    label = shown(field.title) + (" :small[· not in the risk]" if unused else "")
     shared: dict[str, Any] = {
         "key": _key(condition, field),
-        "help": field.help or None,
+        "help": shown(field.help) or None,
         "persist_state": "session",
     }
     if not field.choices:
@@ -118,7 +126,7 @@ def _control(condition: Condition, field: Field, unused: bool) -> None:
         st.segmented_control(
             label,
             names,
-            format_func=names.__getitem__,
+            format_func=lambda name: shown(names[name]),
             required=True,
             width="stretch",
             **shared,

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from prognostica.models.conditions import all_conditions
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import RiskModel
 
@@ -23,7 +24,9 @@ def active_model(condition: Condition) -> RiskModel:
 
 
 def built_in_model(condition: Condition) -> RiskModel:
-    """The model that ships with the product."""
+    """The model that comes with the condition."""
+    if condition.declared:
+        return condition.load_model()
     model: RiskModel = _shared("model", (condition.name,), lambda _: condition.load_model())
     return model
 
@@ -32,6 +35,36 @@ def local_models() -> dict[str, RiskModel]:
     """This user's own models by condition name. They live in the session alone."""
     models: dict[str, RiskModel] = st.session_state.setdefault("local_models", {})
     return models
+
+
+def available_conditions() -> dict[str, Condition]:
+    """Every condition that this tab can use, by name: those built in, then its own."""
+    return {condition.name: condition for condition in all_conditions()} | own_conditions()
+
+
+def own_conditions() -> dict[str, Condition]:
+    """The conditions that this tab typed in, developed or opened. No other tab sees them."""
+    conditions: dict[str, Condition] = st.session_state.setdefault("own_conditions", {})
+    return conditions
+
+
+def add_condition(condition: Condition) -> None:
+    """Give a declared condition a calculator. The sidebar is drawn first, so rerun after this."""
+    assert condition.declared
+    remove_condition(condition.name)
+    own_conditions()[condition.name] = condition
+
+
+def remove_condition(name: str) -> None:
+    """Forget one of this tab's conditions, with its table, its local model and its answers."""
+    if condition := own_conditions().pop(name, None):
+        from prognostica.components.cohort.workspace import forget_condition
+
+        forget_condition(condition)
+        for key in [key for key in st.session_state if str(key).startswith(f"{name}.")]:
+            del st.session_state[key]
+        if st.session_state.get("cohort_condition") == name:
+            del st.session_state["cohort_condition"]
 
 
 @st.cache_resource(show_spinner=False, max_entries=256)

@@ -11,6 +11,7 @@ import numpy as np
 from prognostica.components import palette
 from prognostica.models.core.model import Explanation
 
+NO_INTERVAL = "The source gives no interval"
 _UNAFFECTED = palette.translucent(palette.NEUTRAL, 0.5)
 _SMALLEST_DRIVER = 0.005
 
@@ -33,7 +34,9 @@ def sentence(template: str, risk: float) -> str:
 
 
 def interval_text(prediction: Mapping[str, float]) -> str:
-    """A prediction's interval in whole percentages."""
+    """A prediction's interval in whole percentages, or "" where its source gives none."""
+    if np.isnan(prediction["risk_low"]):
+        return ""
     return f"{percent(prediction['risk_low'])} to {percent(prediction['risk_high'])}"
 
 
@@ -44,7 +47,9 @@ def headline_html(
     average_label: str = "Study average",
 ) -> str:
     """The risk and its interval, in figures and on a 0 to 100% scale with the average marked."""
-    comparison = ""
+    comparison, interval = "", interval_text(prediction)
+    interval = f"95% interval {interval}" if interval else NO_INTERVAL
+    average = None if average is None or np.isnan(average) else average
     if average is not None:
         caption = escape(f"{average_label} {percent(average)}")
         place = f"left:{average:.1%};transform:translateX(-{average:.1%})"
@@ -52,7 +57,7 @@ def headline_html(
     return (
         f'<div class="pg-headline"><div class="pg-outcome">{escape(label)}</div>'
         f'<div role="status"><b class="pg-risk">{escape(percent(prediction["risk"]))}</b> '
-        f'<span class="pg-interval">95% interval {escape(interval_text(prediction))}</span></div>'
+        f'<span class="pg-interval">{escape(interval)}</span></div>'
         f'{scale_html(prediction, average)}<div class="pg-compare">{comparison}</div></div>'
     )
 
@@ -61,9 +66,9 @@ def scale_html(prediction: Mapping[str, float], average: float | None = None) ->
     """A risk and its interval on a bar that runs from 0 to 100%."""
     risk, low, high = (prediction[name] for name in ("risk", "risk_low", "risk_high"))
     mark = "" if average is None else f'<i class="pg-average" style="left:{average:.1%}"></i>'
+    span = f'<i class="pg-range" style="left:{low:.1%};width:{high - low:.1%}"></i>'
     return (
-        '<div class="pg-scale" aria-hidden="true">'
-        f'<i class="pg-range" style="left:{low:.1%};width:{high - low:.1%}"></i>'
+        f'<div class="pg-scale" aria-hidden="true">{"" if np.isnan(low) else span}'
         f'{mark}<i class="pg-point" style="left:{risk:.1%}"></i></div>'
     )
 
@@ -124,7 +129,7 @@ def drivers_html(
     return (
         '<table class="pg-drivers"><caption>What drove it '
         "<small>SHAP values, in percentage points</small></caption>"
-        '<tr class="pg-total"><th scope="row">Before any findings</th><td></td>'
+        f'<tr class="pg-total"><th scope="row">{escape(explanation.start)}</th><td></td>'
         f"<td>{start}%</td></tr>"
         f'{rows}<tr class="pg-total"><th scope="row">With these findings</th><td></td>'
         f"<td>{escape(percent(risk))}</td></tr></table>"

@@ -15,7 +15,7 @@ from prognostica.models.core.model import RiskModel
 from prognostica.models.core.scoring import Patient
 from prognostica.models.core.what_if import vary
 
-_TICK_STEPS = np.outer(10.0 ** np.arange(-2, 5), [1, 2, 5]).ravel()
+_TICK_STEPS = np.outer(10.0 ** np.arange(-12, 14), [1, 2, 5]).ravel()
 _MOST_TICKS = 7
 
 
@@ -31,9 +31,12 @@ def what_if(condition: Condition, model: RiskModel, patient: Patient) -> None:
     )
     field, own = condition.input(name), patient.row[name]
     curve = vary(condition, model, patient.values, field)
+    if len(curve) < 2:
+        return
     drawing = (_levels_html if field.choices else _curve_html)(field, curve, own)
     st.html(
-        '<figure class="pg-what-if"><figcaption>Risk and its 95% interval. '
+        '<figure class="pg-what-if"><figcaption>'
+        f"Risk{' and its 95% interval' * model.has_interval}. "
         f"{escape(model.evidence.label)}.</figcaption>{drawing}</figure>"
     )
 
@@ -42,7 +45,8 @@ def _levels_html(field: Field, curve: pd.DataFrame, own: float) -> str:
     rows = "".join(
         f'<tr><th scope="row">{escape(field.describe(row["value"]))}'
         f"{' <b>(this patient)</b>' if row['value'] == own else ''}</th><td>{scale_html(row)}</td>"
-        f"<td><b>{escape(percent(row['risk']))}</b> ({escape(interval_text(row))})</td></tr>"
+        f"<td><b>{escape(percent(row['risk']))}</b> "
+        f"{escape(interval_text(row) and f'({interval_text(row)})')}</td></tr>"
         for row in curve.to_dict("records")
     )
     return f"<table>{rows}</table>"
@@ -52,10 +56,13 @@ def _curve_html(field: Field, curve: pd.DataFrame, own: float) -> str:
     risk, low, high, grid = curve.to_numpy().T
     first, span = grid[0], grid[-1] - grid[0]
     across = 100 * (grid - first) / span
+    band = (
+        f'<polygon points="{_points(across, low)} {_points(across[::-1], high[::-1])}" '
+        f'fill="{palette.EVENT}" opacity="0.2"/>'
+    )
     picture = (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" preserveAspectRatio="none">'
-        f'<polygon points="{_points(across, low)} {_points(across[::-1], high[::-1])}" '
-        f'fill="{palette.EVENT}" opacity="0.2"/><polyline points="{_points(across, risk)}" '
+        f'{"" if np.isnan(low).any() else band}<polyline points="{_points(across, risk)}" '
         f'fill="none" stroke="{palette.EVENT}" stroke-width="2.5" '
         'vector-effect="non-scaling-stroke"/></svg>'
     )

@@ -11,10 +11,10 @@ from prognostica.components.cohort.workspace import (
     has_tables,
 )
 from prognostica.components.frame import plain
+from prognostica.components.loading import available_conditions
 from prognostica.components.performance.tables import STYLES
 from prognostica.components.server.internals import forget_downloads
 from prognostica.components.server.lifespan import release
-from prognostica.models.conditions import NAMES, get_condition
 from prognostica.models.core.condition import Condition
 
 STEPS = ("load", "score", "validate", "update", "use", "report")
@@ -23,11 +23,16 @@ _STEP = "cohort_step"
 
 def choose_condition() -> Condition:
     """The condition to work on, beside the button that clears every table."""
+    conditions = available_conditions()
+    titles = {name: condition.title for name, condition in conditions.items()}
+    # A list tells its options apart by their text, and a user's titles can repeat.
+    shown = list(titles.values())
+    titles |= {n: f"{t} ({n[-6:]})" for n, t in titles.items() if shown.count(t) > 1}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox(
             "Condition",
-            NAMES,
-            format_func=lambda option: get_condition(option).title,
+            titles,
+            format_func=titles.__getitem__,
             key="cohort_condition",
             persist_state="session",
             width=380,
@@ -41,7 +46,7 @@ def choose_condition() -> Condition:
                 help="Forgets your tables and their results, for every condition. "
                 "A model in use holds no patient rows, and stays.",
             )
-    return get_condition(name)
+    return conditions[name]
 
 
 def draw_steps(condition: Condition) -> None:
@@ -93,8 +98,8 @@ def ready(condition: Condition, inputs: bool = True, outcome: bool = True) -> Wo
 
 
 def _clear() -> None:
-    for name in NAMES:
-        if workspace := current_workspace(get_condition(name)):
+    for condition in available_conditions().values():
+        if workspace := current_workspace(condition):
             release(workspace)
     clear_tables()
     forget_downloads()

@@ -147,6 +147,12 @@ def use_built_in(condition: Condition) -> None:
     _model_files().pop(condition.name, None)
 
 
+def forget_condition(condition: Condition) -> None:
+    """Drop this user's table and local model for a condition that is going away."""
+    _close(condition.name)
+    use_built_in(condition)
+
+
 def _close(name: str) -> None:
     if closed := _workspaces().pop(name, None):
         if closed.job:

@@ -33,6 +33,8 @@ class Explanation:
     baseline: float
     contributions: pd.DataFrame
     """One column per driver, named in a clinician's words; the index is that of the input."""
+    start: str = "Before any findings"
+    """Whose risk `baseline` is."""
 
 
 class RiskModel(ABC):
@@ -42,7 +44,7 @@ class RiskModel(ABC):
     """How a model file names this kind of model."""
     evidence: Evidence
     average: float
-    """The share of the model's own study or cohort with the outcome."""
+    """The share of the model's own study or cohort with the outcome. NaN if not known."""
 
     @property
     @abstractmethod
@@ -68,6 +70,11 @@ class RiskModel(ABC):
         effects = np.column_stack(risks) @ weights
         labels = list(self.inputs.values())
         return Explanation(float(risks[0].iloc[0]), pd.DataFrame(effects, values.index, labels))
+
+    @property
+    def has_interval(self) -> bool:
+        """Whether its source gives one. If not, `risk_low` and `risk_high` are NaN."""
+        return True
 
     @property
     def stand_ins(self) -> Mapping[str, str]:

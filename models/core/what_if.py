@@ -25,7 +25,7 @@ def vary(
     grid = _eligible(condition, field, grid)
     rows = patient.take(np.zeros(len(grid), dtype=int)).reset_index(drop=True)
     rows[field.name] = grid
-    return model.predict(rows)[RISKS].assign(value=grid)
+    return model.predict(rows)[RISKS].assign(value=grid).dropna(subset="risk")
 
 
 def _eligible(condition: Condition, field: Field, grid: np.ndarray) -> np.ndarray:

@@ -20,6 +20,7 @@ from prognostica.data.fields import Kind
 from prognostica.data.files import write_file
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import Evidence, RiskModel
+from prognostica.models.core.saved.declaration import declaration_of, declared_condition, with_model
 from prognostica.models.core.saved.recalibrated import Recalibrated
 from prognostica.models.core.saved.retrained import Retrained
 from prognostica.models.core.stored import Data, decode, encode, number, require
@@ -43,6 +44,8 @@ class SavedModel(Condition):
     def of(cls, content: bytes, condition: Condition) -> "SavedModel":
         """The model in a file's content, which is refused as `load_model` refuses it."""
         model = load_model(content, condition)
+        if condition.declared:
+            condition = with_model(condition, model)
         declared = {one.name: getattr(condition, one.name) for one in fields(Condition)}
         own: Data = {
             "load_model": partial(_itself, model),
@@ -65,6 +68,7 @@ def write_model(condition: Condition, model: RiskModel, origin: Data) -> str:
     saved = {
         "condition": condition.name,
         **origin,
+        **({"declaration": declaration_of(condition)} if condition.declared else {}),
         "fields": _meanings(condition),
         "form": model.form,
         "parameters": model.to_data(),
@@ -81,10 +85,12 @@ def digest(model: Data) -> str:
     return hashlib.sha256(encode(model, separators=(",", ":")).encode()).hexdigest()
 
 
-def condition_named_in(content: bytes) -> str:
-    """The name of the condition that a file is for."""
+def condition_in(content: bytes) -> Condition | str:
+    """The condition that a file carries, or else the name of the one that it is for."""
     with _refusing_damage():
-        return _condition_name(_verified(content))
+        saved = _verified(content)
+        name = _condition_name(saved)
+        return declared_condition(name, saved["declaration"]) if "declaration" in saved else name
 
 
 def load_model(content: bytes, condition: Condition) -> RiskModel:
@@ -205,8 +211,16 @@ def _try_out(model: RiskModel, condition: Condition) -> None:
     values = pd.DataFrame(ends, dtype=float).reindex(range(3))
     required = [field.name for field in condition.fields if field.required]
     values.loc[2, required] = values[required].mean().round()
-    predicted, explained = model.predict(values), model.explain(values)
+    predicted = model.predict(values)
+    if condition.declared:
+        # An equation need not have a value at the ends of every range.
+        predicted = predicted.dropna(subset="risk")
+        if predicted.empty:
+            return
+    explained = model.explain(values.loc[predicted.index])
     low, risk, high = (predicted.pop(name) for name in ("risk_low", "risk", "risk_high"))
+    if not model.has_interval:
+        low = high = risk
     require(((low >= 0) & (low <= risk) & (risk <= high) & (high <= 1)).all(), "risks")
     require(set(predicted) in (set(), set(condition.shares)), "shares")
     require(predicted.empty or np.allclose(predicted.sum(axis=1), 1), "shares")

@@ -31,6 +31,10 @@ class Recalibrated(RiskModel):
         return self.base.inputs
 
     @property
+    def has_interval(self) -> bool:
+        return self.base.has_interval
+
+    @property
     def stand_ins(self) -> Mapping[str, str]:
         return self.base.stand_ins
 
@@ -64,7 +68,7 @@ class Recalibrated(RiskModel):
         moved = np.where(np.abs(moved) < 1e-9, 1e-9, moved)
         baseline = self._risk(np.array(before.baseline))
         stretch = (self._risk(before.baseline + moved) - baseline) / moved
-        return Explanation(float(baseline), before.contributions.mul(stretch, axis=0))
+        return Explanation(float(baseline), before.contributions.mul(stretch, axis=0), before.start)
 
     def _risk(self, old: np.ndarray) -> np.ndarray:
         return expit(self.calibration.apply(log_odds(old)))
