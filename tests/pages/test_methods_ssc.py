@@ -1,5 +1,6 @@
 """The live controls of the systemic sclerosis topics."""
 
+from prognostica.models.papers.ssc import results
 from tests.pages.test_methods import open_methods
 
 PAPER = "Systemic sclerosis"
@@ -25,8 +26,8 @@ def test_the_highest_error_threshold_flags_no_one_and_says_so():
 
 def test_table_3_marks_what_the_paper_left_out():
     page = open_methods(paper=PAPER, topic="All algorithms (Table 3)")
-    page.button_group("ssc_model").set_value("2")
-    page.button_group("ssc_inputs").set_value("encoded").run()
+    page.button_group("model").set_value("2")
+    page.button_group("inputs").set_value("encoded").run()
     assert [cell.split(" / ")[0] for cell in page.table[0].value["AUC"]] == ["81.0", *"–" * 6]
 
 
@@ -35,3 +36,9 @@ def test_table_2_gives_the_percentages_that_the_paper_prints():
     published = " ".join(page.table[0].value["Published"])
     for cell in ("37.0%, 63.1%", "15.2%, 17.6%", "52.8%, 68.4%"):
         assert cell in published
+
+
+def test_encoding_keeps_what_logistic_regression_needs():
+    scores = results.load_scores()
+    for model in (1, 2):
+        assert results.measure(scores[model, True, "logistic", "test"])["auc"].value > 0.75

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.neural_network import MLPRegressor
 
 from prognostica.models.papers.ssc.design import AUTOENCODER_LAYERS as LAYERS
-from prognostica.models.papers.ssc.design import BATCH, EPOCHS
+from prognostica.models.papers.ssc.design import BATCH, EPOCHS, STARTS
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,16 @@ class Autoencoder:
 
 
 def fit_autoencoder(survivors: np.ndarray, held_out: np.ndarray, seed: int) -> Autoencoder:
-    """Train on survivors' features. `held_out` is only watched, for the learning curve."""
+    """Train on survivors' features. `held_out` is only watched, for the learning curve.
+
+    From some starting weights the code drops an input, so the best at rebuilding the survivors
+    of several starts is kept.
+    """
+    starts = (_train(survivors, held_out, seed + start) for start in range(STARTS))
+    return min(starts, key=lambda coder: coder.error(survivors).mean())
+
+
+def _train(survivors: np.ndarray, held_out: np.ndarray, seed: int) -> Autoencoder:
     # A seed, unlike a generator, would replay the same shuffle at every epoch.
     shuffling = np.random.RandomState(seed)
     network = MLPRegressor(

@@ -15,5 +15,5 @@ ENCODED_DEPTH = 5
 STARTS = 5
 LEARNING_RATES = (0.001, 0.01)
 AUTOENCODER = "autoencoder"
-# The paper gives no layers. One unit is the only code narrower than its two inputs.
-AUTOENCODER_LAYERS = (4, 1, 4)
+# The paper gives no layers. A code of one unit would lose one of the two inputs.
+AUTOENCODER_LAYERS = (4, 2, 4)

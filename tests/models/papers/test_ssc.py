@@ -93,7 +93,7 @@ def test_the_autoencoder_rebuilds_its_own_kind_and_not_strangers():
     # The code is all that the decoder needs.
     code, network = coder.encode(usual), coder.network
     hidden = np.tanh(code @ network.coefs_[2] + network.intercepts_[2])
-    assert code.shape == (400, 1)
+    assert code.shape == (400, 2)
     np.testing.assert_allclose(
         hidden @ network.coefs_[3] + network.intercepts_[3], network.predict(usual)
     )
