@@ -15,6 +15,8 @@ MAX_NAME_CHARACTERS = 60
 _TOTALS = {"total", "totals", "subtotal", "overall", "all", "all patients"}
 # Three shares, each rounded to a whole percentage, can miss 100 by up to 1.5.
 _ROUNDING = 0.015
+# A feature may leave out this share of an outcome's patients as unknown, or this many.
+_UNKNOWN_SHARE, _UNKNOWN_PATIENTS = 0.2, 3
 
 
 def _amount(name: str, *aliases: str) -> Field:
@@ -123,3 +125,20 @@ def _check(summary: SummaryTable) -> None:
             raise InputError(f'"{feature}" needs 2 to {MAX_LEVELS} levels with patients in them.')
         for outcome in counts.columns[counts.sum() == 0]:
             raise InputError(f'No level of "{feature}" has a patient with the outcome "{outcome}".')
+    _check_same_patients(summary)
+
+
+def _check_same_patients(summary: SummaryTable) -> None:
+    """The sampler takes the outcomes from one feature, which would distort any that disagrees."""
+    totals = pd.DataFrame({name: counts.sum() for name, counts in summary.counts.items()}).T
+    for outcome, counts in totals.items():
+        if counts.max() - counts.min() > max(_UNKNOWN_SHARE * counts.max(), _UNKNOWN_PATIENTS):
+            fewer, more = (
+                f'"{name}" has {counts[name]:,.0f} of {totals.loc[name].sum():,.0f}'
+                for name in (counts.idxmin(), counts.idxmax())
+            )
+            raise InputError(
+                f'The features do not count the same patients. With the outcome "{outcome}", '
+                f"{fewer}, but {more}. Count each patient once in every feature, adding a "
+                "level for the unknown if need be."
+            )

@@ -89,7 +89,10 @@ def test_any_one_wrong_cell_gives_a_message_or_a_table_that_can_be_sampled(posit
 
 
 def test_a_sample_without_deaths_is_refused():
-    rare = read_summary((HEADER + ROWS.replace("90,", "90000000,")).encode(), "table.csv")
+    rare = read_summary(
+        (HEADER + ROWS.replace("90,", "90000000,").replace("60,", "90000000,")).encode(),
+        "table.csv",
+    )
     with pytest.raises(InputError, match="Draw more patients"):
         check_varied(draw(rare, 1000, 0))
 
@@ -121,3 +124,11 @@ def test_the_blank_table_names_the_states_that_are_ranked(sources):
     from prognostica.models.papers.ibd_covid.states import health_measures
 
     assert sorted(state_file.template()["state"]) == health_measures().index.tolist()
+
+
+def test_features_that_count_different_patients_are_refused():
+    table = "feature,level,outpatient,recovered,died\nSex,F,250,200,50\nSex,M,250,200,50\n{}"
+    with pytest.raises(InputError, match='"Sex" has 500 of 1,000, but "Age" has 2,300 of 2,800'):
+        read_summary(table.format("Age,Young,1500,100,10\nAge,Old,800,300,90").encode(), "a.csv")
+    few_unknown = table.format("Age,Young,300,100,10\nAge,Old,170,280,85")
+    assert read_summary(few_unknown.encode(), "a.csv").size == 1000
