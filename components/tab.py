@@ -9,7 +9,9 @@ from pathlib import Path
 
 import streamlit as st
 
-_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_SCRIPT = "".join(
+    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("tab.js", "address.js")
+)
 
 
 def watch_tab() -> None:

@@ -6,6 +6,7 @@ from prognostica.components.methods.navigation import choose_section
 heading("Methods", "Each paper's methods, rebuilt, with the published result beside ours.")
 choose_section(
     {
+        "Overview": "overview",
         "Hema-Class": "hemaclass",
         "Joint damage": "joint_damage",
         "Systemic sclerosis": "ssc",

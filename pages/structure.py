@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from prognostica.components import address
 from prognostica.components.calculator import page_of
 from prognostica.components.frame import heading
 from prognostica.components.loading import active_model
@@ -12,6 +13,7 @@ from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.variants.ranking import offered
 from prognostica.models.variants.score_table import ScoreTable
 
+address.begin()
 heading(
     "Factor VIII in 3D",
     "Where a missense change is likely to be severe, given that it causes haemophilia A.",

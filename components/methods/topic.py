@@ -1,13 +1,20 @@
 """The parts of a topic: its opening, the published result beside ours, and the gap explained."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from zlib import crc32
 
 import pandas as pd
 import streamlit as st
 
+from prognostica.components import address
 from prognostica.components.frame import evidence_badge, fetch_button
 from prognostica.data.sources import has_source
 from prognostica.models.core.model import Evidence
+
+_PHONE_COLUMNS = 3
+_STYLES = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 
 
 def real(label: str) -> Evidence:
@@ -35,20 +42,35 @@ def beside(rows: Iterable[Sequence[str]], ours: Sequence[str] = ("Ours",)) -> No
 
 
 def text_table(table: pd.DataFrame, alt: str) -> None:
-    """A small table of our own text, which wraps. Cells are Markdown."""
-    st.table(table, border="horizontal", hide_index=True, alt=alt)
+    """A small table of our own text, which wraps. Cells are Markdown.
+
+    On a phone, each row of a wide table becomes a block of labelled values.
+    """
+    if len(table.columns) <= _PHONE_COLUMNS:
+        st.table(table, border="horizontal", hide_index=True, alt=alt)
+        return
+    key = f"pg-stacked-{crc32(repr((alt, list(table.columns))).encode())}"
+    labels = "".join(
+        f".st-key-{key} td:nth-child({place})::before"
+        f"{{content:{json.dumps(str(name), ensure_ascii=False)}}}"
+        for place, name in enumerate(table.columns[1:], start=2)
+    )
+    st.html(f"<style>{_STYLES}@media (max-width: 640px){{{labels}}}</style>")
+    with st.container(key=key):
+        st.table(table, border="horizontal", hide_index=True, alt=alt)
 
 
 def choice(label: str, options: Mapping[str, str], key: str, default: str = "") -> str:
     """One of a few options, which map a value to its label. The first is chosen by default."""
-    return st.segmented_control(
+    return address.one_of(
+        st.segmented_control,
         label,
-        list(options),
+        options,
+        key,
+        default or None,
         format_func=options.__getitem__,
-        default=default or next(iter(options)),
         required=True,
         wrap=True,
-        key=key,
     )
 
 

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from prognostica.components import address
 from prognostica.components.frame import evidence_badge, plain
 from prognostica.components.loading import shared
 from prognostica.components.performance.tables import table_html
@@ -21,22 +22,15 @@ _PAPER = "The paper's results"
 
 def choose_condition() -> Condition:
     """The condition that the address names, and the control that changes it."""
-    # A bound control would put the title in the address, where links use the name.
-    asked = st.query_params.get("condition")
-    if asked in NAMES and asked != st.session_state.get("performance_condition"):
-        st.session_state["performance_condition"] = asked
-    name = st.session_state.setdefault("performance_condition", NAMES[0])
-
-    def follow() -> None:
-        st.query_params["condition"] = st.session_state["performance_condition"]
-
-    st.pills(
+    address.begin()
+    name = address.one_of(
+        st.pills,
         "Condition",
         NAMES,
+        "condition",
+        keeps=("view",),
         format_func=lambda option: get_condition(option).short_title,
         required=True,
-        key="performance_condition",
-        on_change=follow,
         label_visibility="collapsed",
         wrap=True,
     )
@@ -84,7 +78,7 @@ def _drivers(performance: Performance, condition: Condition) -> None:
     from prognostica.components.performance.drivers import drivers_view
 
     drivers = shared(_load_drivers, condition.name)
-    drivers_view(drivers, f"drivers-{condition.name}", performance.importance)
+    drivers_view(drivers, f"drivers-{condition.name}", performance.importance, in_address=True)
 
 
 def _load_drivers(name: str) -> Drivers:
@@ -95,13 +89,12 @@ def _load_drivers(name: str) -> Drivers:
 
 def _panels(performance: Performance, basis: str) -> None:
     panels = {panel.title: panel for panel in performance.panels}
-    title = st.pills(
+    title = address.one_of(
+        st.pills,
         "Check",
-        list(panels),
-        default=next(iter(panels)),
+        panels,
+        "check",
         required=True,
-        key="check",
-        bind="query-params",
         label_visibility="collapsed",
         wrap=True,
     )

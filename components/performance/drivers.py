@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.performance.charts import importance_chart
 from prognostica.components.performance.traces import Trace, chart, wrapped
 from prognostica.components.plotting import show
@@ -18,7 +18,12 @@ _LOW_TO_HIGH = (palette.LOWERS, palette.SERIES[2], palette.RAISES)
 _SWARM_BINS = 80
 
 
-def drivers_view(drivers: Drivers, key: str, importance: Mapping[str, float] | None = None) -> None:
+def drivers_view(
+    drivers: Drivers,
+    key: str,
+    importance: Mapping[str, float] | None = None,
+    in_address: bool = False,
+) -> None:
     """The three plots. `importance` is given where it was measured on more rows than are drawn."""
     sizes = importance or drivers.importance
     ranked = sorted(sizes, key=lambda name: -sizes[name])
@@ -41,7 +46,7 @@ def drivers_view(drivers: Drivers, key: str, importance: Mapping[str, float] | N
         alt = "Beeswarm plot of how far each input shifts each case's risk"
         show(beeswarm_chart(drivers, ranked), f"{key}-beeswarm", alt)
     with st.container(width=760):
-        _dependence(drivers, [name for name in ranked if name in drivers.values], key)
+        _dependence(drivers, [name for name in ranked if name in drivers.values], key, in_address)
 
 
 def beeswarm_chart(drivers: Drivers, ranked: list[str]) -> go.Figure:
@@ -87,7 +92,7 @@ def dependence_chart(drivers: Drivers, name: str) -> go.Figure:
 
 
 @st.fragment
-def _dependence(drivers: Drivers, names: list[str], key: str) -> None:
+def _dependence(drivers: Drivers, names: list[str], key: str, in_address: bool) -> None:
     if not names:
         return
     st.header("One input at a time", anchor=False)
@@ -95,7 +100,10 @@ def _dependence(drivers: Drivers, names: list[str], key: str) -> None:
         "The shift in risk at each value. Cases with the same value differ through their other "
         "inputs. Those with no value are not drawn."
     )
-    name = st.selectbox("Driver", names, key=f"{key}-driver")
+    if in_address:
+        name = address.one_of(st.selectbox, "Driver", names, "driver")
+    else:
+        name = st.selectbox("Driver", names, key=f"{key}-driver")
     alt = f"Dependence plot of the shift in risk against {drivers.fields[name].label}"
     show(dependence_chart(drivers, name), f"{key}-dependence", alt)
 

@@ -19,17 +19,20 @@ Cell = str | tuple[Estimate, str]
 def table_html(
     headers: Sequence[str], rows: Iterable[Sequence[Cell]], caption: str, show_caption: bool = True
 ) -> str:
-    """A table whose first column names each row. It scrolls sideways on a narrow screen."""
+    """A table whose first column names each row. On a phone, a wide one is a block for each row."""
     title = f"<caption>{escape(caption)}</caption>" if show_caption else ""
     head = "".join(f'<th scope="col">{escape(header)}</th>' for header in headers)
     body = "".join(
         f'<tr><th scope="row">{_cell(first)}</th>'
-        + "".join(f"<td>{_cell(cell)}</td>" for cell in rest)
+        + "".join(
+            f'<td data-label="{escape(header)}"><span>{_cell(cell)}</span></td>'
+            for header, cell in zip(headers[1:], rest, strict=True)
+        )
         + "</tr>"
         for first, *rest in rows
     )
     return (
-        f'<div class="pf-table" role="region" tabindex="0" aria-label="{escape(caption)}">'
+        f'<div class="pf-table" role="group" tabindex="0" aria-label="{escape(caption)}">'
         f"<table>{title}<thead><tr>{head}</tr></thead>"
         f"<tbody>{body}</tbody></table></div>"
     )

@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from prognostica.components import address
 from prognostica.components.frame import plain
 from prognostica.components.performance import charts
 from prognostica.components.performance.tables import (
@@ -54,8 +55,8 @@ def performance_view(
 ) -> None:
     """Tabs of charts and metrics, then any `extra` ones. Only the open tab is drawn.
 
-    With `in_address`, the open tab is kept in the address under `key`. `on_threshold` is told of
-    each move of the slider.
+    With `in_address`, the address keeps the open tab, under `key`, and the threshold. Otherwise
+    `on_threshold` is told of each move of the slider.
     """
     st.html(f"<style>{STYLES}</style>")
     # A reservation holds for every tab, so it stands above them.
@@ -64,11 +65,11 @@ def performance_view(
     views: dict[str, Callable[[], None]] = {
         "Overview": partial(_overview, assessment, key),
         "Comparison": partial(_comparison, assessment, key),
-        "Threshold": partial(_threshold, assessment, key, on_threshold),
+        "Threshold": partial(_threshold, assessment, key, on_threshold, in_address),
         **(extra or {}),
     }
-    bind = "query-params" if in_address else None
-    tabs = st.tabs(list(views), key=key, on_change="rerun", bind=bind)  # type: ignore[arg-type]
+    titles = list(views)
+    tabs = address.tabs(titles, key) if in_address else st.tabs(titles, key=key, on_change="rerun")
     for tab, draw in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:
@@ -168,10 +169,12 @@ def _side_by_side(assessment: Assessment) -> None:
     st.html(table_html(headers, rows, assessment.interval_basis))
 
 
-def _threshold(assessment: Assessment, key: str, chosen: Callable[[float], None] | None) -> None:
+def _threshold(
+    assessment: Assessment, key: str, chosen: Callable[[float], None] | None, in_address: bool
+) -> None:
     left, right = st.columns([5, 4], gap="medium")
     with left:
-        _live_matrix(assessment, key, chosen)
+        _live_matrix(assessment, key, chosen, in_address)
         meanings = (f"**{METRICS[m].label}.** {METRICS[m].meaning}" for m in _SHARES)
         st.caption(" ".join(meanings))
     with right:
@@ -190,18 +193,17 @@ def _threshold(assessment: Assessment, key: str, chosen: Callable[[float], None]
 
 
 @st.fragment
-def _live_matrix(assessment: Assessment, key: str, chosen: Callable[[float], None] | None) -> None:
+def _live_matrix(
+    assessment: Assessment, key: str, chosen: Callable[[float], None] | None, in_address: bool
+) -> None:
     start = int(np.clip(round(100 * assessment.threshold), 1, 99))
     key = f"{key}-threshold-{start}"
-    percent = st.slider(
-        "Threshold: flag a risk at or above",
-        1,
-        99,
-        start,
-        format="%d%%",
-        key=key,
-        on_change=partial(_tell, chosen, key) if chosen else None,
-    )
+    label = "Threshold: flag a risk at or above"
+    if in_address:
+        percent = address.number(st.slider, label, 1, 99, start, "threshold", format="%d%%")
+    else:
+        tell = partial(_tell, chosen, key) if chosen else None
+        percent = st.slider(label, 1, 99, start, format="%d%%", key=key, on_change=tell)
     matrix = tallied_confusion(assessment.summary().counts, percent / 100)
     shares = matrix.intervals(assessment.interval_size)
     caption = f"{assessment.first}, at {percent}%. {assessment.interval_basis}"

@@ -85,8 +85,11 @@ def standalone_page(molecule: Molecule, view: View, script: Path) -> str:
     import py3Dmol
 
     colouring = view.colouring
+    faded = [_faded(colour) for colour in colouring.palette] if view.sites else colouring.palette
     colours = {
-        gene.to_legacy(position): colouring.palette[colouring.levels[position - 1]]
+        gene.to_legacy(position): (colouring.palette if position in view.sites else faded)[
+            colouring.levels[position - 1]
+        ]
         for position in molecule.centres()
         if gene.domain_of(position).name not in view.hidden
     }
@@ -103,8 +106,9 @@ def standalone_page(molecule: Molecule, view: View, script: Path) -> str:
     else:
         viewer.setStyle(shown, {"cartoon": {**scheme, "arrows": True, "thickness": 0.85}})
     sites = [number for number in map(gene.to_legacy, view.sites) if number in colours]
-    if sites:
-        viewer.addStyle({"resi": sites}, {"sphere": {**scheme, "radius": 2.2}})
+    if sites and view.style == "Cartoon":
+        radius = 1.6 if molecule.kind == "crystal" else 2.4
+        viewer.addStyle({"resi": sites}, {"sphere": {**scheme, "radius": radius}})
     viewer.zoomTo(shown)
     return (
         '<!doctype html><html lang="en-GB"><meta charset="utf-8">'
@@ -113,6 +117,11 @@ def standalone_page(molecule: Molecule, view: View, script: Path) -> str:
         '<body style="margin:0;font:15px system-ui,sans-serif;color:#1C2A31">'
         f'{viewer.write_html()}<div style="margin:0 1rem">{_legend(view, molecule)}</div>'
     )
+
+
+def _faded(colour: str) -> str:
+    """A third of the colour over the page's white, as on screen."""
+    return "#" + bytes(round(255 - (255 - part) / 3) for part in bytes.fromhex(colour[1:])).hex()
 
 
 def _legend(view: View, molecule: Molecule) -> str:
@@ -128,5 +137,5 @@ def _legend(view: View, molecule: Molecule) -> str:
     for label, colour in colouring.swatches:
         html += f' <span style="color:{colour}">&#9632;</span> {escape(label)}'
     notes = [caption(view.gene, molecule.kind), *([view.evidence.label] if view.evidence else [])]
-    sites = " Spheres mark binding sites." if view.sites else ""
-    return f"{html}<p>{escape('. '.join(notes))}.{sites} {DISCLAIMER}</p>"
+
+    return f"{html}<p>{escape('. '.join(notes))}. {escape(view.note)} {DISCLAIMER}</p>"

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from prognostica.components import address
 from prognostica.components.frame import fetch_button, plain
 from prognostica.components.viewer import colourings, stage
 from prognostica.components.viewer.close_up import POSITION
@@ -34,13 +35,8 @@ def explorer(table: ScoreTable, calculator: st.Page) -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom", key="structure_controls")
     with controls:
         colour, detail = _colour_controls(gene)
-        style = st.segmented_control(
-            "Style",
-            ["Cartoon", "Surface"],
-            default="Cartoon",
-            required=True,
-            key="style",
-            bind="query-params",
+        style = address.one_of(
+            st.segmented_control, "Style", ["Cartoon", "Surface"], "style", required=True
         )
         hidden, sites = _filters(gene)
 
@@ -88,11 +84,11 @@ def offer_sources(gene: Gene) -> None:
 
 
 def _colour_controls(gene: Gene) -> tuple[str, str]:
-    colour = st.selectbox(
+    colour = address.one_of(
+        st.selectbox,
         "Colour by",
         COLOURS,
-        key="colour",
-        bind="query-params",
+        "colour",
         width=165,
         help="A severity score is the chance that a missense change gives severe disease, given "
         f"that it causes {gene.disease_name}. Each residue has 19 possible substitutions. "
@@ -104,22 +100,14 @@ def _colour_controls(gene: Gene) -> tuple[str, str]:
     }.get(colour, ("", [], ""))
     # The slot is always there, so that the controls after it stay in place.
     slot = st.empty()
-    detail = slot.selectbox(label, options, key=key, bind="query-params", width=150) if key else ""
+    detail = address.one_of(slot.selectbox, label, options, key, width=150) if key else ""
     return colour, detail
 
 
 def _filters(gene: Gene) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    only = st.pills(
-        "Show only these domains",
-        gene.structure.folded,
-        selection_mode="multi",
-        key="domains",
-        bind="query-params",
-    )
+    only = address.some_of("Show only these domains", gene.structure.folded, "domains")
     has_sites = has_source(gene.structure.binding_sites_file)
-    wants_sites = st.toggle(
-        "Binding sites", key="sites", bind="query-params", disabled=not has_sites
-    )
+    wants_sites = address.toggle("Binding sites", "sites", disabled=not has_sites)
     names = (*gene.structure.folded, *gene.structure.linkers)
     hidden = tuple(
         name for name in names if only and gene.structure.linkers.get(name, name) not in only
@@ -196,4 +184,4 @@ def _select(gene: Gene, position: int | None, zoom: bool) -> None:
         name = gene.domain_of(position).name
         domain, only = gene.structure.linkers.get(name, name), st.session_state.get("domains")
         if only and domain in gene.structure.folded and domain not in only:
-            st.session_state["domains"] = [*only, domain]
+            address.change("domains", [*only, domain])

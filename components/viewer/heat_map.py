@@ -9,7 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from prognostica.components import palette, plotting
+from prognostica.components import address, palette, plotting
 from prognostica.components.viewer.colourings import NO_VALUE, domain_colours
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.reference import AMINO_ACIDS, THREE_LETTERS
@@ -35,13 +35,12 @@ def heat_map(table: ScoreTable) -> None:
     )
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         st.subheader("Every substitution", anchor=False, width="content")
-        region = st.segmented_control(
+        region = address.one_of(
+            st.segmented_control,
             "Region of the heat map",
-            list(regions),
-            default="All",
+            regions,
+            "region",
             required=True,
-            key="region",
-            bind="query-params",
             label_visibility="collapsed",
         )
     alt = "Heat map of the severity score at each position for each new amino acid"

@@ -1,6 +1,8 @@
 """The viewer in Chromium: pixels, camera, clicks and downloads."""
 
 import io
+import json
+import re
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -11,6 +13,7 @@ from playwright.sync_api import expect
 from prognostica.data.sources import viewer_script
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.variants.score_table import load_built_in
+from prognostica.models.variants.viewer.binding_sites import load_binding_sites
 from tests import dashboard
 
 WITHOUT_WEBGL = """for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
@@ -254,3 +257,33 @@ def test_the_crystal_is_drawn_without_3dmol_and_without_webgl(server, browser, s
         if stage == "FlatStage":
             click_finds_a_residue(page, "Phe2219")
     assert page.outside == []
+
+
+@pytest.mark.usefixtures("script")
+def test_filters_double_clicks_and_the_saved_binding_sites(server, open_page):
+    page = open_page(f"{server}/structure?sites=true")
+    drawn(page)
+    page.get_by_test_id("stPopoverButton").click()
+    html = download(page, "py3Dmol page").decode()
+    page.keyboard.press("Escape")
+    colours = json.loads(re.search(r'"map": (\{.*?\})', html)[1])
+    sites = {str(F8.to_legacy(position)) for position in load_binding_sites(F8)}
+    darkest = {number: min(bytes.fromhex(colour[1:])) for number, colour in colours.items()}
+    in_full = {number for number, part in darkest.items() if part < 170}
+    assert in_full
+    assert in_full <= sites
+    assert "In full colour" in html
+
+    search(page, "Arg612", "Arg612")
+    page.get_by_text("Binding sites", exact=True).click()
+    page.get_by_role("button", name="C2", exact=True).click()
+    page.wait_for_url("**/structure?domains=C2")
+    drawn(page)
+    assert on_stage(page)["blue"] > 0.005
+
+    cells = page.locator(".st-key-structure_heat_map .nsewdrag")
+    cells.hover(force=True, position={"x": 60, "y": 60})
+    cells.dblclick(force=True, position={"x": 60, "y": 60}, delay=40)
+    page.wait_for_timeout(700)
+    dashboard.settle(page)
+    expect(page.get_by_role("heading", name="Arg612")).to_be_visible(timeout=1000)

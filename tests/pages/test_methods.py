@@ -2,7 +2,9 @@
 
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pandas as pd
 import pytest
@@ -12,6 +14,13 @@ from streamlit.testing.v1 import AppTest
 from tests.dashboard import ROOT, settle
 
 PAPERS = ["Hema-Class", "Joint damage", "Systemic sclerosis", "COVID-19 in IBD", "Two lessons"]
+
+
+PACKAGES = ["hemaclass", "joint_damage", "ssc", "ibd_covid", "lessons"]
+
+
+def topics_of(paper):
+    return import_module(f"prognostica.components.methods.{PACKAGES[PAPERS.index(paper)]}").TOPICS
 
 
 def script():
@@ -47,6 +56,9 @@ def test_every_topic_opens_without_sources_and_says_what_it_rests_on(bare, paper
         assert not page.error, topic
         assert any("pg-evidence" in block.proto.body for block in page.get("html")), topic
         assert " nan" not in text(page), topic
+        kinds = (page.selectbox, page.slider, page.select_slider, page.number_input, page.toggle)
+        keys = {control.key for kind in (page.button_group, *kinds) for control in kind}
+        assert keys == set(page.session_state["address.on_page"]), topic
         headings.append(page.header[0].value)
     assert len(set(headings)) == len(headings) > 1
 
@@ -65,8 +77,8 @@ def test_every_choice_changes_what_is_drawn(bare, topic):
 
 def test_a_grey_zone_that_takes_in_everything_gives_no_accuracy(bare):
     page = open_methods(topic="Grey zone")
-    page.button_group("hemaclass_scores").set_value("published")
-    page.slider("hemaclass_zone").set_range(0.0, 1.0).run()
+    page.button_group("scores").set_value("published")
+    page.slider("zone").set_range(0.0, 1.0).run()
     assert page.table[1].value.iloc[:2, 1].tolist() == ["100%", "Not estimable"]
 
 
@@ -76,7 +88,7 @@ def test_the_leakage_lesson_offers_the_sources_and_still_steps_through(bare):
         ["Fetch the source data"],
         0,
     )
-    page.button_group("leakage_step").set_value("inside").run()
+    page.button_group("step").set_value("inside").run()
     summary = page.table[1].value
     assert f"**Accuracy {summary['Ours'][1]}**" in text(page)
     page.toggle[0].set_value(True).run()
@@ -114,17 +126,32 @@ def test_the_address_follows_the_choices_and_the_choices_the_address(bare_server
     assert "topic=Resampling+and+calibration" in page.url
     page.get_by_role("radio", name="Hema-Class").click()
     expect(page.get_by_role("heading", name="Cleaning case reports")).to_be_visible()
-    expect(page).to_have_url(f"{bare_server}/methods")
+    expect(page).to_have_url(f"{bare_server}/methods?paper=Hema-Class")
 
 
 def test_an_export_is_cleaned_and_downloaded(bare_server, open_page, tmp_path):
     export = tmp_path / "export.csv"
     export.write_text("Protein change;FVIII:C\np.Ala20Trp;10-24\np.Thr21Trp;<2\np.Arg22Phe;2,5\n")
-    page = open_page(f"{bare_server}/methods")
+    page = open_page(f"{bare_server}/methods?paper=Hema-Class")
     page.locator("input[type=file]").set_input_files(export)
+    expect(page.get_by_text("Your export: 2 of 3 kept.")).to_be_visible()
+    page.get_by_role("radio", name="Residue network").click()
+    expect(page.get_by_role("heading", name="The residue network")).to_be_visible()
+    page.get_by_role("radio", name="Cleaning reports").click()
     expect(page.get_by_text("Your export: 2 of 3 kept.")).to_be_visible()
     settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the kept reports").click()
     kept = pd.read_csv(Path(download.value.path())).iloc[:, :3].to_numpy().tolist()
     assert kept == [["p.Ala20Trp", 17, "mild"], ["p.Arg22Phe", 2.5, "moderate"]]
+    page.get_by_role("button", name="Remove the file").click()
+    expect(page.get_by_text("An example of invented reports")).to_be_visible()
+
+
+def test_the_overview_gives_each_claim_and_leads_to_real_topics(bare):
+    page = open_methods()
+    assert [header.value for header in page.header] == PAPERS
+    assert text(page).count("**The claim.**") == text(page).count("**We found.**") == 4
+    links = [dict(parse_qsl(link.proto.query_string)) for link in page.get("page_link")]
+    assert {link["paper"] for link in links} == set(PAPERS)
+    assert all(link["topic"] in topics_of(link["paper"]) for link in links)

@@ -1,14 +1,17 @@
 """The IBD topics' live controls, and their uploads in Chromium."""
 
+import json
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from prognostica.components.methods.ibd_covid.sample import OWN_TABLE
+from prognostica.components.methods.ibd_covid.sample import OWN_FILE, OWN_TABLE
+from prognostica.components.methods.uploads import Upload
 from prognostica.models.papers.ibd_covid import state_file, states
 from prognostica.models.papers.ibd_covid.summary_file import read_summary
 from tests.dashboard import settle
-from tests.pages.test_methods import open_methods
+from tests.pages.test_methods import open_methods, text
 
 PAPER = "COVID-19 in IBD"
 ADDRESS = "/methods?paper=COVID-19+in+IBD"
@@ -26,11 +29,11 @@ def drawn(page):
 def test_size_and_seed_carry_from_topic_to_topic():
     page = open_methods(paper=PAPER)
     first = drawn(page)
-    page.number_input("ibd_seed").set_value(5).run()
+    page.number_input("seed").set_value(5).run()
     assert drawn(page) != first
-    page.select_slider("ibd_size").set_value(1000).run()
+    page.select_slider("patients").set_value(1000).run()
     page.button_group("topic").set_value("Regression").run()
-    assert page.number_input("ibd_seed").value == 5
+    assert page.number_input("seed").value == 5
     assert "1,000 simulated patients" in drawn(page)
 
 
@@ -48,6 +51,25 @@ def test_a_users_own_table_is_analysed_and_never_set_beside_the_paper(topic):
     assert "from your table" in drawn(page)
     assert "u003cb" not in drawn(page).replace("u003cbr", "")
     assert all("Published" not in table.value for table in page.table)
+    assert "Brenner" not in text(page)
+    for box in page.selectbox:
+        box.select_index(1).run()
+    assert set(page.query_params) <= {"paper", "topic", "line"}
+
+
+def test_a_feature_may_share_the_name_of_the_row_counter():
+    page = open_methods(paper=PAPER, topic="Six classifiers")
+    content = TABLE.replace("Frailty", "Simulated patient").encode()
+    page.session_state[OWN_FILE] = Upload("mine.csv", content)
+    page.button_group("topic").set_value("The sampler").run()
+    assert list(page.dataframe[0].value)[:2] == ["Simulated patient number", "Simulated patient"]
+
+
+def test_the_map_shows_each_outcome_in_its_true_share():
+    page = open_methods(paper=PAPER, topic="Principal components")
+    traces = json.loads(page.get("plotly_chart")[0].proto.spec)["data"]
+    symbols = traces[0]["marker"]["symbol"]
+    assert symbols.count("x") / len(symbols) == pytest.approx(16 / 525, abs=0.01)
 
 
 def test_the_state_panel_shows_built_results_without_sources(monkeypatch, tmp_path):
@@ -58,8 +80,8 @@ def test_the_state_panel_shows_built_results_without_sources(monkeypatch, tmp_pa
 
 
 def test_patients_are_drawn_from_an_upload_and_downloaded(bare_server, open_page):
-    def upload(text):
-        file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    def upload(table):
+        file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": table.encode()}
         page.locator("input[type=file]").set_input_files(file)
 
     page = open_page(bare_server + ADDRESS)
@@ -90,3 +112,7 @@ def test_uploaded_counts_by_state_are_correlated(server, open_page):
     expect(page.get_by_text("Your counts: 50 states").first).to_be_visible()
     expect(page.get_by_text("Smoking (lower is healthier)")).to_be_visible()
     expect(page.get_by_text("Correlation of ranks 1.00")).to_be_visible()
+    page.get_by_role("radio", name="Six classifiers").click()
+    expect(page.get_by_role("heading", name="Six classifiers")).to_be_visible()
+    page.get_by_role("radio", name="US states").click()
+    expect(page.get_by_text("Your counts: 50 states").first).to_be_visible()

@@ -8,7 +8,7 @@ PAPER = "Joint damage"
 def test_another_seed_changes_our_comparisons_and_not_the_papers():
     page = open_methods(paper=PAPER, topic="Groups and correlations")
     for view in ("damage", "target_joint", "severity", "correlations"):
-        before = page.button_group("joint_view").set_value(view).run().table[0].value
+        before = page.button_group("analysis").set_value(view).run().table[0].value
         after = page.number_input[0].increment().run().table[0].value
         assert after["Published"].equals(before["Published"])
         assert not after["Ours"].equals(before["Ours"])
@@ -28,7 +28,7 @@ def test_every_kind_of_curve_draws_all_five_algorithms():
         "Calibration": "Observed",
     }
     for title, axis in axes.items():
-        chart = page.button_group("joint_curves").set_value(title).run().get("plotly_chart")[0]
+        chart = page.button_group("curves").set_value(title).run().get("plotly_chart")[0]
         for expected in (axis, "84 simulated patients", "Random forest", "Nearest neighbours"):
             assert expected in chart.proto.spec
 

@@ -42,8 +42,7 @@ def test_a_link_opens_its_condition_and_the_controls_update_the_address(bare_ser
     expect(page.locator(".js-plotly-plot .gtitle", has_text="Real variants")).to_have_count(4)
     page.get_by_role("tab", name="Threshold").click()
     settle(page)
-    assert "condition=fviii" in page.url
-    assert "view=Threshold" in page.url
+    assert page.url.endswith("/performance?view=Threshold")
 
     performance = get_condition("fviii").load_performance()
     risk = next(iter(performance.risks.values()))

@@ -93,7 +93,12 @@ def topic() -> None:
         f"{span('residues', metric='auc')}). The first three tests also report the best of a "
         "grid on the folds that chose it, which flatters a little.\n\n"
         "We use scikit-learn and XGBoost where the paper used R, and search a few values from "
-        "each of its ranges."
+        "each of its ranges.\n\n"
+        f"ADASYN aims at {real_rows['n'] - real_rows['severe']} severe variants, to equal the "
+        "rest, but rounds each real variant's share of the new ones to a whole number. So both "
+        f"counts overshoot, the paper's {paper.SEVERE_AFTER_ADASYN} and our {augmented['severe']}. "
+        "By how much depends on which variants count as neighbours. The paper gives neither "
+        "their number nor the way that it normalised its features."
     )
     st.page_link(
         tool("methods"),
@@ -106,9 +111,9 @@ def topic() -> None:
 @st.fragment
 def _explore(results: dict[str, Any]) -> None:
     with st.container(horizontal=True, gap="medium"):
-        protocol = choice("Test", _PROTOCOLS, "hemaclass_protocol", default="before")
+        protocol = choice("Test", _PROTOCOLS, "test", default="before")
         nested = protocol == "residues"
-        criterion = "auc" if nested else choice("Tuned on", _CRITERIA, "hemaclass_criterion")
+        criterion = "auc" if nested else choice("Tuned on", _CRITERIA, "tuning")
     st.caption(_NOTES[protocol])
     found = results["protocols"][protocol]
     winners, synthetic = found[criterion], found["n"] - results["protocols"]["plain"]["n"]

@@ -3,9 +3,11 @@
 import pandas as pd
 import streamlit as st
 
+from prognostica.components import address
 from prognostica.components.frame import plain
 from prognostica.components.methods.hemaclass.common import built
 from prognostica.components.methods.topic import beside, explain_gap, introduce, real, text_table
+from prognostica.components.methods.uploads import kept_upload
 from prognostica.data.errors import InputError
 from prognostica.data.export import to_csv
 from prognostica.data.published import hemaclass as paper
@@ -67,24 +69,24 @@ def topic() -> None:
 def _workbench() -> None:
     st.subheader("Try the rules", anchor=False)
     left, right = st.columns([3, 2])
-    upload = left.file_uploader(
-        "Your export of case reports (CSV or Excel)",
-        type=["csv", "tsv", "txt", "xlsx", "xls"],
-        key="hemaclass_export",
-        help="It needs a variant or protein change column, and one_stage or chromogenic activity "
-        "in % of normal. Severity and inhibitor columns are optional. Up to "
-        f"{MAX_REPORTS:,} rows. The file stays in this session and is never saved.",
-    )
-    numbering = right.segmented_control(
+    with left:
+        upload = kept_upload(
+            "Your export of case reports (CSV or Excel)",
+            "cleaning_export",
+            help="It needs a variant or protein change column, and one_stage or chromogenic "
+            "activity in % of normal. Severity and inhibitor columns are optional. Up to "
+            f"{MAX_REPORTS:,} rows. The file stays in this session and is never saved.",
+        )
+    numbering = address.one_of(
+        right.segmented_control,
         "Numbering of protein names",
-        list(_NUMBERINGS),
-        default="Work it out",
+        _NUMBERINGS,
+        "numbering",
         required=True,
-        key="hemaclass_numbering",
         help="Legacy numbers are 19 lower than HGVS. A name that fits both is never guessed.",
     )
     try:
-        table = read_table(upload.getvalue(), upload.name, FIELDS) if upload else example_export()
+        table = read_table(upload.content, upload.name, FIELDS) if upload else example_export()
         cleaned = clean_reports(table, _NUMBERINGS[numbering])
     except InputError as error:
         st.error(plain(str(error)))

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.methods.hemaclass.common import (
     SCORE_NAMES,
     box_chart,
@@ -156,15 +156,16 @@ def alanine_scans() -> None:
 @st.fragment
 def _explore_scans(scans: dict[str, Any]) -> None:
     with st.container(horizontal=True, gap="medium"):
-        assay = choice("Assay", _ASSAYS, "hemaclass_assay")
-        domain = choice("Domain", _DOMAINS, "hemaclass_domain")
+        assay = choice("Assay", _ASSAYS, "assay")
+        domain = choice("Domain", _DOMAINS, "domain")
         tests = scans[assay][domain]
         names = [name for name in _MODELS if name in tests]
-        model = st.selectbox(
+        model = address.one_of(
+            st.selectbox,
             "Score to plot",
             names,
+            "model",
             format_func=_MODELS.__getitem__,
-            key="hemaclass_model",
             width=240,
         )
     left, right = st.columns(2, gap="large")

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.methods.hemaclass.common import (
     CLASS_COLOURS,
     FEATURE_MEANINGS,
@@ -70,11 +70,8 @@ def by_severity() -> None:
 def _feature_chart(features: dict[str, Any], basis: str) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
-        name = st.selectbox(
-            "Feature",
-            list(FEATURE_NAMES),
-            format_func=FEATURE_NAMES.__getitem__,
-            key="hemaclass_feature",
+        name = address.one_of(
+            st.selectbox, "Feature", FEATURE_NAMES, "feature", format_func=FEATURE_NAMES.__getitem__
         )
         st.caption(FEATURE_MEANINGS[name])
         tests = pd.DataFrame(_tests(features[name]).items(), columns=["Test", "p"])

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.methods.hemaclass.common import (
     DENSITY,
     FEATURE_MEANINGS,
@@ -61,14 +61,16 @@ def network() -> None:
         "a probe over them; we use a distance between the other atoms, chosen to match its "
         "network best. Closeness averages over the whole protein and barely notices "
         f"({measures['closeness']['spearman']:.2f}). K-core takes only a few values, so one "
-        f"contact can change it ({measures['core']['spearman']:.2f})."
+        f"contact can change it ({measures['core']['spearman']:.2f}).\n\n"
+        "We count one residue more. Gln353 (legacy 334) is the last before a gap in the crystal, "
+        "and touches only the residue before it. The paper's list has no contact for it."
     )
 
 
 @st.fragment
 def _measure_chart(measures: dict[str, Any]) -> None:
-    name = st.selectbox(
-        "Measure", list(measures), format_func=FEATURE_NAMES.__getitem__, key="hemaclass_measure"
+    name = address.one_of(
+        st.selectbox, "Measure", measures, "measure", format_func=FEATURE_NAMES.__getitem__
     )
     st.caption(FEATURE_MEANINGS[name])
     chart = _rank_chart(measures[name], "residues", _CRYSTAL.label)

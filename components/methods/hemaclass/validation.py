@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.methods.hemaclass.common import (
     CLASS_COLOURS,
     DENSITY,
@@ -97,13 +97,15 @@ def _describe(zone: Zone) -> dict[str, str]:
 def _explore_zone(pairs: pd.DataFrame, severe: np.ndarray, basis: str) -> None:
     left, right = st.columns(2, gap="large")
     with left:
-        scores = pairs[choice("Scores", SCORE_NAMES, "hemaclass_scores")]
-        low, high = st.slider("Grey zone", 0.0, 1.0, paper.GREY_ZONE, 0.01, key="hemaclass_zone")
+        scores = pairs[choice("Scores", SCORE_NAMES, "scores")]
+        low, high = address.number(
+            st.slider, "Grey zone", 0.0, 1.0, paper.GREY_ZONE, "zone", step=0.01
+        )
         rows = _describe(apply_zone(severe, scores, low, high)).items()
         table = pd.DataFrame(rows, columns=["With this zone", "Share (95% interval)"])
         text_table(table, "Results with the chosen grey zone")
     with right:
-        metric = choice("Landscape of accuracy among", _SURFACES, "hemaclass_surface")
+        metric = choice("Landscape of accuracy among", _SURFACES, "landscape")
         surfaces = landscape(severe, scores, _CUTS)
         surface = go.Heatmap(
             x=_CUTS,

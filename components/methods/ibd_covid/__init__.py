@@ -18,5 +18,4 @@ TOPICS = {
 
 def section() -> None:
     """Draw the chosen topic."""
-    citation = f"{CONDITION.citation}. Counts from Brenner et al., Gastroenterology 2020, Table 2."
-    choose_topic(__name__, TOPICS, citation)
+    choose_topic(__name__, TOPICS, CONDITION.citation, shared=("patients", "seed"))

@@ -5,7 +5,7 @@ import streamlit as st
 
 from prognostica.components.loading import shared
 from prognostica.components.methods.charts import bar_chart
-from prognostica.components.methods.ibd_covid.sample import EVIDENCE
+from prognostica.components.methods.ibd_covid.sample import EVIDENCE, REGISTRY_CREDIT
 from prognostica.components.methods.topic import beside, choice, explain_gap, introduce
 from prognostica.components.plotting import show
 from prognostica.data.published import ibd_covid as figures
@@ -34,6 +34,7 @@ def topic() -> None:
         "patients, here to the training folds only.",
     )
     scores = shared(read_frame, "methods-ibd-classifiers", "scores.parquet")
+    st.caption(REGISTRY_CREDIT)
     _chart(scores)
     table = scores.set_index(["algorithm", "features"])
     baseline, models = table.loc[(_BASELINE, "all")], table.drop(_BASELINE, level="algorithm")
@@ -69,7 +70,7 @@ def topic() -> None:
 
 @st.fragment
 def _chart(scores: pd.DataFrame) -> None:
-    measure = choice("Measure", _MEASURES, "ibd_measure")
+    measure = choice("Measure", _MEASURES, "measure")
     labels = {name: item.label for name, item in ALGORITHMS.items()}
     table = scores.pivot_table(measure, "algorithm", "features", sort=False)
     table = table.rename(index=labels | {_BASELINE: "Always “outpatient”"}, columns=_SETS)

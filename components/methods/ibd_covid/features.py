@@ -116,7 +116,7 @@ def _regression() -> None:
         models = {
             name: f"The paper's, with {name.lower()}" for name in (names.AGE, names.COMORBIDITIES)
         }
-        added = choice("Model", models | {"all": "All features"}, "ibd_regression")
+        added = choice("Model", models | {"all": "All features"}, "model")
         features = [added, *paper.REGRESSION_BASE] if added in models else features
     effects = associations.regressions(sample.patients, features)
     effects = effects.sort_values("linear", ascending=False)
@@ -147,8 +147,8 @@ def _similarity() -> None:
     if not (sample := varied_sample()):
         return
     features = sample.summary.features
-    first = next((at for at, name in enumerate(features) if "medic" in name.lower()), 0)
-    feature = st.selectbox("Feature", features, first, width=320)
+    first = next((name for name in features if "medic" in name.lower()), features[0])
+    feature = sample.choose("Feature", features, "feature", first, width=320)
     cosine, chance = associations.cosine_similarity(sample.patients, feature)
     panels = {"Cosine similarity": cosine, "As a multiple of chance": cosine / chance}
     for column, (title, table) in zip(st.columns(2, gap="large"), panels.items(), strict=True):
@@ -167,7 +167,8 @@ def _similarity_rows(sample: Sample) -> Rows:
             f"{published:g}",
             f"{ours:.2f} ({expected:.2f} by chance)",
         )
-    yield "Cases behind the table", f"About {figures.PAPER.size:,}", f"{figures.BRENNER.size}"
+    cases = "{:,} with Crohn's disease and {:,} with colitis".format(*paper.CASES)
+    yield "Cases behind the table", cases, f"{figures.BRENNER.size}"
 
 
 def _listed(features: Iterable[str]) -> str:

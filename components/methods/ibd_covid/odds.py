@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from prognostica.components.methods.charts import interval_chart, marked
-from prognostica.components.methods.ibd_covid.sample import EVIDENCE, size_and_seed
+from prognostica.components.methods.ibd_covid.sample import EVIDENCE, registry_draw
 from prognostica.components.methods.topic import (
     beside,
     explain_gap,
@@ -72,7 +72,7 @@ def asa() -> None:
 
 @st.fragment
 def _kendall() -> None:
-    tables = odds.compare_ratios(*size_and_seed())
+    tables = odds.compare_ratios(*registry_draw())
 
     def tau(outcome: str, against: str) -> str:
         value, terms = odds.kendall_tau(tables[outcome], against)
@@ -93,9 +93,9 @@ def _kendall() -> None:
     )
     columns = {
         "Severe: published, adjusted": tables["severe"]["published"],
-        "Severe: published counts, crude": tables["severe"]["crude"],
+        "Severe: crude, worked out from the counts": tables["severe"]["crude"],
         "Severe: simulated, adjusted": tables["severe"]["sampled"],
-        "Death: published counts, crude": tables["death"]["crude"],
+        "Death: crude, worked out from the counts": tables["death"]["crude"],
         "Death: simulated, adjusted": tables["death"]["sampled"],
     }
     table = pd.DataFrame(columns).map(lambda ratio: "–" if np.isnan(ratio) else f"{ratio:.2f}")
@@ -104,7 +104,7 @@ def _kendall() -> None:
 
 @st.fragment
 def _asa() -> None:
-    effects = odds.asa_effects(*size_and_seed())
+    effects = odds.asa_effects(*registry_draw())
     series = {
         kind: {_SAMPLERS[name]: ratios[position] for name, ratios in effects.items()}
         for position, kind in enumerate(("Crude", "Adjusted"))

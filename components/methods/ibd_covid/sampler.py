@@ -9,12 +9,13 @@ from prognostica.components.frame import plain
 from prognostica.components.methods.charts import bar_chart
 from prognostica.components.methods.ibd_covid.sample import (
     EVIDENCE,
+    OWN_FILE,
     OWN_TABLE,
     Sample,
     current_sample,
-    upload_key,
 )
 from prognostica.components.methods.topic import explain_gap, introduce
+from prognostica.components.methods.uploads import kept_upload
 from prognostica.components.plotting import show
 from prognostica.data.errors import InputError
 from prognostica.data.export import to_csv
@@ -39,7 +40,8 @@ def topic() -> None:
     _sampler()
     explain_gap(
         f"The paper drew from a snapshot of about {figures.PAPER.size:,} cases, of which only "
-        f"{len(figures.AGE_ROWS)} age rows are in hand. We draw from the registry's first "
+        f"{len(figures.AGE_ROWS)} age rows are in hand. Unless you give a table, we draw from the "
+        "registry's first "
         f"{figures.BRENNER.size} cases, who went to hospital more often. That table has "
         f"{len(registry_summary().counts[MEDICATION]) - 1} of the paper's {paper.MEDICATIONS} "
         "medications in hand, so everyone else is “other or none”.\n\n"
@@ -59,7 +61,10 @@ def _sampler() -> None:
     with right:
         sample.compare(_by_age(sample))
     numbered = sample.patients.set_axis(pd.RangeIndex(1, len(sample.patients) + 1))
-    table = numbered.reset_index(names="Simulated patient", allow_duplicates=True)
+    counter = "Simulated patient"
+    while counter in numbered:
+        counter += " number"
+    table = numbered.reset_index(names=counter)
     preview = table.head(_PREVIEW_ROWS).astype(str)
     st.dataframe(preview, height=230, hide_index=True, alt="The first simulated patients")
     st.download_button(
@@ -78,7 +83,8 @@ def _own_table() -> None:
             "Give one row for each level of each feature, lowest rank first, in the columns "
             "**feature**, **level**, **outpatient**, **recovered** (in hospital, and lived) and "
             "**died**. Use counts, or percentages with a **patients** column. The share with each "
-            "outcome is taken from sex, or else from the first feature. Up to "
+            "outcome is taken from sex, or else from the first feature. Every feature must count "
+            "the same patients. Up to "
             f"{summary_file.MAX_FEATURES} features of {summary_file.MAX_LEVELS} levels. The table "
             "stays in this session."
         )
@@ -90,23 +96,21 @@ def _own_table() -> None:
             icon=":material/download:",
             on_click="ignore",
         )
-        upload = st.file_uploader(
-            "Summary table (CSV or Excel)",
-            ["csv", "tsv", "txt", "xlsx", "xls"],
-            key=upload_key(),
-            max_upload_size=1,
-        )
+        upload = kept_upload("Summary table (CSV or Excel)", OWN_FILE, max_upload_size=1)
         if upload:
             try:
-                summary = summary_file.read_summary(upload.getvalue(), upload.name)
+                summary = summary_file.read_summary(upload.content, upload.name)
                 st.session_state[OWN_TABLE] = summary, upload.name
             except InputError as error:
                 st.error(plain(f"{error} The earlier table is still in use."))
+        elif OWN_FILE not in st.session_state:
+            # The user removed it. An empty box alone may be a file in the act of being replaced.
+            st.session_state.pop(OWN_TABLE, None)
 
 
 def _fidelity(sample: Sample) -> None:
     features = sample.summary.features
-    feature = st.selectbox("Feature", features, features.index(AGE) if AGE in features else 0)
+    feature = sample.choose("Feature", features, "feature", AGE if AGE in features else features[0])
     tables = {
         "The table": sample.summary.counts[feature],
         "Simulated": summarise(sample.patients[[feature, OUTCOME]]).counts[feature],

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.frame import plain
 from prognostica.components.loading import shared
 from prognostica.components.methods.charts import bar_chart
@@ -15,6 +15,7 @@ from prognostica.components.methods.topic import (
     real,
     sources_ready,
 )
+from prognostica.components.methods.uploads import kept_upload
 from prognostica.components.performance.traces import chart
 from prognostica.components.plotting import show
 from prognostica.data.errors import InputError
@@ -26,7 +27,7 @@ from prognostica.models.papers.ibd_covid import paper, state_file, states
 
 _EVIDENCE = real("Real data: 50 US states, to 24 December 2020")
 _COUNTS = {"cases": "COVID-19 cases", "deaths": "COVID-19 deaths"}
-_OWN = "ibd_state_counts"
+_OWN = "state_counts_file"
 _SIGNIFICANT = 0.05
 _MEASURES = {
     "air_pollution": "Air pollution",
@@ -92,7 +93,7 @@ def _panel() -> None:
     options = _COUNTS
     if own is not None:
         tables["own"], options = states.correlate(own), {"own": "Your counts"} | _COUNTS
-    count = choice("Compare with", options, f"ibd_state_count_{len(options)}")
+    count = choice("Compare with", options, "count")
     basis = (
         f"Your counts: {len(own)} states" if count == "own" and own is not None else _EVIDENCE.label
     )
@@ -135,16 +136,11 @@ def _own_rates() -> pd.Series | None:
             icon=":material/download:",
             on_click="ignore",
         )
-        upload = st.file_uploader(
-            "Cases by state (CSV or Excel)",
-            ["csv", "tsv", "txt", "xlsx", "xls"],
-            key=_OWN,
-            max_upload_size=1,
-        )
+        upload = kept_upload("Cases by state (CSV or Excel)", _OWN, max_upload_size=1)
         if not upload:
             return None
         try:
-            counts = state_file.read_counts(upload.getvalue(), upload.name)
+            counts = state_file.read_counts(upload.content, upload.name)
         except InputError as error:
             st.error(plain(str(error)))
             return None
@@ -172,9 +168,11 @@ def _correlations(table: pd.DataFrame, basis: str) -> None:
 
 
 def _scatter(table: pd.DataFrame, rates: pd.Series, label: str, basis: str) -> None:
-    measure = st.selectbox(
+    measure = address.one_of(
+        st.selectbox,
         "Measure, strongest link first",
         table.sort_values("p").index,
+        "measure",
         format_func=_MEASURES.__getitem__,
     )
     values = shared(states.health_measures)[measure].loc[

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.methods.charts import bar_chart, grid_chart
 from prognostica.components.methods.ibd_covid.sample import EVIDENCE, Sample, varied_sample
 from prognostica.components.methods.topic import explain_gap, introduce, text_table
@@ -18,8 +18,8 @@ from prognostica.models.papers.ibd_covid import paper, subgroups
 from prognostica.models.papers.ibd_covid import registry as names
 from prognostica.models.papers.ibd_covid.sampler import OUTCOME, OUTCOMES
 
-_POINTS = 700
-_MARKS = ((palette.LOWERS, "circle"), (palette.SERIES[3], "diamond"), (palette.GRAVE, "x"))
+_POINTS = 2000
+_MARKS = ((palette.LOWERS, "circle"), (palette.SERIES[3], "diamond"), (palette.SERIES[5], "x"))
 
 Groups = Mapping[str, np.ndarray]
 
@@ -51,8 +51,16 @@ def _analysis() -> None:
     if not (sample := varied_sample()):
         return
     projection = subgroups.project(sample.patients)
-    line = st.slider(
-        "Divide the second component at", -2.0, 4.0, paper.DIVIDE_AT, 0.1, "%.1f", width=320
+    line = address.number(
+        st.slider,
+        "Divide the second component at",
+        -2.0,
+        4.0,
+        paper.DIVIDE_AT,
+        "line",
+        step=0.1,
+        format="%.1f",
+        width=320,
     )
     upper = projection.scores[:, 1] > line
     groups = {"Upper group": upper, "Lower group": ~upper}
@@ -89,13 +97,20 @@ def _analysis() -> None:
 def _map(
     sample: Sample, projection: subgroups.Projection, line: float, titles: list[str]
 ) -> go.Figure:
-    traces = []
-    for outcome, (colour, symbol) in zip(OUTCOMES, _MARKS, strict=True):
-        x, y = projection.scores[sample.patients[OUTCOME] == outcome][:_POINTS].T.round(2)
-        marker = {"color": colour, "symbol": symbol, "size": 5, "opacity": 0.6}
-        traces.append({"x": x, "y": y, "mode": "markers", "name": outcome, "marker": marker})
-    basis = f"{sample.basis}; up to {_POINTS} of each outcome shown"
+    # The patients are in random order, so the first of them keep each outcome's true share, and
+    # in one trace no outcome is drawn over another.
+    scores = projection.scores[:_POINTS].round(2)
+    colours, symbols = np.array(_MARKS)[sample.patients[OUTCOME].cat.codes[:_POINTS]].T.tolist()
+    marker = {"color": colours, "symbol": symbols, "size": 6, "opacity": 0.8, "line": {"width": 0}}
+    points = {"x": scores[:, 0], "y": scores[:, 1], "marker": marker, "showlegend": False}
+    legend = [
+        {"x": [None], "y": [None], "name": name, "marker": {"color": colour, "symbol": symbol}}
+        for name, (colour, symbol) in zip(OUTCOMES, _MARKS, strict=True)
+    ]
+    traces = [trace | {"mode": "markers"} for trace in (points, *legend)]
+    basis = f"{sample.basis}; {len(scores):,} shown"
     figure = chart(traces, basis, *titles, height=420, hovermode=False)
+    figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
     return figure.add_hline(line, line={"color": palette.NEUTRAL, "dash": "dash"})
 
 
@@ -120,7 +135,7 @@ def _published_rows(
         _share((above[OUTCOME] == OUTCOMES[-1]).mean()),
     )
     yield (
-        "Deaths that were on 5-ASA, in the two groups",
+        "Deaths that were on 5-ASA, in the two groups (the paper does not say which is which)",
         _pair(*paper.ASA_SHARE_OF_DEATHS),
         _pair(*asa),
     )
@@ -133,9 +148,13 @@ def _published_rows(
 
 def _tests(sample: Sample, groups: Groups) -> None:
     st.subheader("Deaths in each group", anchor=False)
-    levels = [(name, level) for name, rows in sample.summary.counts.items() for level in rows.index]
-    first = 0 if sample.own else levels.index((names.TYPE, names.COLITIS))
-    feature, level = st.selectbox("Patients with", levels, first, ": ".join, width=320)
+    levels = {
+        f"{name}: {level}": (name, level)
+        for name, rows in sample.summary.counts.items()
+        for level in rows.index
+    }
+    first = next(iter(levels)) if sample.own else f"{names.TYPE}: {names.COLITIS}"
+    feature, level = levels[sample.choose("Patients with", list(levels), "level", first, width=320)]
     real = sample.summary.size
     columns = {}
     for name, rows in {"Everyone": np.ones(len(sample.patients), bool), **groups}.items():

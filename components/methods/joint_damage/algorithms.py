@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.loading import shared
 from prognostica.components.methods.charts import marked
 from prognostica.components.methods.joint_damage.common import EVIDENCE, FOREST, built
@@ -181,7 +181,7 @@ def radars() -> None:
 
 @st.fragment
 def _curves() -> None:
-    title = choice("Curves", {title: title for title in _CURVES}, "joint_curves")
+    title = choice("Curves", {title: title for title in _CURVES}, "curves")
     show(shared(_curve_chart, title), "joint_curve", f"{title} of the five algorithms")
     st.caption("The band is the forest's 95% interval.")
 
@@ -202,7 +202,8 @@ def _threshold() -> None:
     outcome, risk, _ = pooled(
         run["outcome"], run["held_out"][list(run["algorithms"]).index(FOREST)]
     )
-    chosen = st.slider("Your cut-off for the forest", 1, 99, 50, format="%d%%", width=320) / 100
+    label = "Your cut-off for the forest"
+    chosen = address.number(st.slider, label, 1, 99, 50, "cutoff", format="%d%%", width=320) / 100
     metrics = [threshold_metrics(outcome, risk, threshold) for threshold in (best, chosen)]
     left, right = st.columns(2, gap="large")
     with left:

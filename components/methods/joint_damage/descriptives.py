@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.methods.joint_damage.common import EVIDENCE, LABELS, built
 from prognostica.components.methods.topic import beside, choice, explain_gap, introduce
 from prognostica.components.performance.traces import chart
@@ -62,13 +62,15 @@ def topic() -> None:
 @st.fragment
 def _tests() -> None:
     with st.container(horizontal=True, gap="large"):
-        view = choice("Analysis", _VIEWS, "joint_view")
+        view = choice("Analysis", _VIEWS, "analysis")
         usual = built("cohort", "seed")
-        seed = st.number_input(
+        seed = address.number(
+            st.number_input,
             "Seed",
             0,
             999_999,
             usual,
+            "seed",
             width=160,
             help=f"Each seed draws another study. The other topics use {usual}.",
         )
@@ -116,7 +118,7 @@ def _correlation_rows(study: pd.DataFrame) -> Iterator[tuple[str, str, str]]:
 
 
 def _boxes(study: pd.DataFrame, member: pd.Series, view: str, names: Sequence[str]) -> None:
-    name = st.selectbox("Show", names, format_func=LABELS.__getitem__)
+    name = address.one_of(st.selectbox, "Show", names, "variable", format_func=LABELS.__getitem__)
     sides = zip((~member, member), _GROUPS[view], (palette.LOWERS, palette.EVENT), strict=True)
     traces = [
         {
@@ -134,7 +136,7 @@ def _boxes(study: pd.DataFrame, member: pd.Series, view: str, names: Sequence[st
 
 
 def _scatter(study: pd.DataFrame) -> None:
-    x, y = st.selectbox("Show", list(figures.CORRELATIONS), format_func=_pair)
+    x, y = address.one_of(st.selectbox, "Show", figures.CORRELATIONS, "pair", format_func=_pair)
     points = {"x": study[x], "y": study[y], "mode": "markers", "marker": {"color": palette.PRIMARY}}
     figure = chart([points], EVIDENCE.label, LABELS[x], LABELS[y], showlegend=False)
     show(figure, "joint_scatter", f"{LABELS[y]} against {LABELS[x]}")

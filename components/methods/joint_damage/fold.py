@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.loading import shared
 from prognostica.components.methods.joint_damage.common import EVIDENCE, LABELS, built
 from prognostica.components.methods.topic import beside, explain_gap, introduce, text_table
@@ -42,9 +42,16 @@ def _fold() -> None:
     features, outcome = shared(protocol.study_arrays)
     with st.container(horizontal=True, gap="large"):
         folds = range(1, protocol.FOLDS + 1)
-        fold = st.segmented_control("Held-out fold", folds, default=1, required=True) - 1
-        name = st.selectbox(
-            "Predictor", (*THROMBIN, *ASSAYS), format_func=LABELS.__getitem__, width=280
+        fold = (
+            address.one_of(st.segmented_control, "Held-out fold", folds, "fold", required=True) - 1
+        )
+        name = address.one_of(
+            st.selectbox,
+            "Predictor",
+            (*THROMBIN, *ASSAYS),
+            "predictor",
+            format_func=LABELS.__getitem__,
+            width=280,
         )
     test, column = make_splits(outcome, protocol.FOLDS)[0] == fold, PREDICTORS.index(name)
     low, high = protocol.limits(features[~test])
@@ -105,7 +112,7 @@ def _smote(points: np.ndarray, outcome: np.ndarray, known: int, label: str) -> N
     groups = (
         ("No damage", outcome == 0, palette.LOWERS, "circle"),
         ("Damage", (outcome == 1) & ~added, palette.EVENT, "diamond"),
-        ("Added by SMOTE", added, palette.GRAVE, "diamond-open"),
+        ("Added by SMOTE", added, palette.SERIES[5], "diamond-open"),
     )
     traces = [
         {

@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from prognostica.components import address
 from prognostica.components.methods.charts import interval_chart, spread_chart
 from prognostica.components.methods.joint_damage.common import EVIDENCE, FOREST, built
 from prognostica.components.methods.topic import beside, explain_gap, introduce
@@ -76,8 +77,18 @@ def _calculator() -> None:
     st.subheader("Try another study", anchor=False)
     with st.container(horizontal=True, gap="large"):
         sizes = (40, _SIZE, 150, 300, 600, 1200, 2500, 5000)
-        size = st.select_slider("Patients", sizes, _SIZE, format_func="{:,}".format, width=320)
-        auc = st.slider("True AUC", 0.6, 0.98, _PUBLISHED.value, 0.01, width=320)
+        size = address.one_of(
+            st.select_slider,
+            "Patients",
+            sizes,
+            "patients",
+            _SIZE,
+            format_func="{:,}".format,
+            width=320,
+        )
+        auc = address.number(
+            st.slider, "True AUC", 0.6, 0.98, _PUBLISHED.value, "auc", step=0.01, width=320
+        )
     expected = expected_interval(auc, size)
     st.markdown(
         f"With {size:,} patients, {figures.DAMAGE.share:.0%} of them with damage, expect "

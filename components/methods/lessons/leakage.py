@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.loading import shared
 from prognostica.components.methods.topic import (
     beside,
@@ -97,11 +97,13 @@ def topic() -> None:
 
 @st.fragment
 def _step_through(runs: dict[str, Any]) -> None:
-    step = choice("Test", _STEPS, "leakage_step")
+    step = choice("Test", _STEPS, "step")
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown(_STORIES[step])
-        shuffled = st.toggle("Shuffle the labels, so that there is nothing to learn")
+        shuffled = address.toggle(
+            "Shuffle the labels, so that there is nothing to learn", "shuffle"
+        )
         breakdown = st.container()
         run = _chosen_run(runs, "shuffled" if shuffled else "real")
     result = run["steps"][step]
@@ -126,10 +128,17 @@ def _chosen_run(runs: dict[str, Any], labels: str) -> dict[str, Any]:
     if not sources_ready([TRAINING], "run the lesson live, with your own settings", "leakage"):
         return dict(runs[labels])
     left, right = st.columns(2)
-    gamma = left.select_slider(
-        "Gamma", _GAMMAS, GAMMA, help="The larger it is, the more the SVM relies on near-copies."
+    gamma = address.one_of(
+        left.select_slider,
+        "Gamma",
+        _GAMMAS,
+        "gamma",
+        GAMMA,
+        help="The larger it is, the more the SVM relies on near-copies.",
     )
-    seed = right.slider("Random seed", 0, 20, 0, help="Draws other folds, rows and shuffles.")
+    seed = address.number(
+        right.slider, "Random seed", 0, 20, 0, "seed", help="Draws other folds, rows and shuffles."
+    )
     with st.spinner("Training"):
         return shared(run_lesson, labels, gamma, seed)
 

@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.frame import evidence_badge
 from prognostica.components.loading import shared
 from prognostica.components.methods.hemaclass.validation import champ_variants
@@ -72,11 +72,14 @@ def topic() -> None:
 @st.fragment
 def _experiment() -> None:
     first, second, third = st.columns([2, 1.4, 2], gap="medium")
-    prevalence = first.slider("Patients with the outcome", 2, 50, 10, format="%d%%")
+    prevalence = address.number(
+        first.slider, "Patients with the outcome", 2, 50, 10, "prevalence", format="%d%%"
+    )
     with second:
-        method = choice("Oversampling", _METHODS, "resampling_method")
+        method = choice("Oversampling", _METHODS, "method")
     run = shared(run_experiment, prevalence / 100, method)
-    threshold = third.slider("Threshold for the plain model", 1, 60, 50, format="%d%%") / 100
+    label = "Threshold for the plain model"
+    threshold = address.number(third.slider, label, 1, 60, 50, "threshold", format="%d%%") / 100
     name = f"With {_METHODS[method]}"
     st.markdown(
         f"**{run.outcome.mean():.0%} of patients have the outcome.** The plain model predicts "

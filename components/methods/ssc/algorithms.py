@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from prognostica.components import address
 from prognostica.components.loading import shared
 from prognostica.components.methods.charts import interval_chart, spread_chart
 from prognostica.components.methods.ssc.common import (
@@ -37,15 +38,17 @@ def table() -> None:
         "Seven algorithms, with and without encoding",
         EVIDENCE,
         "The paper sets each network beside six other algorithms. They learn either from the two "
-        "inputs as measured, or from the autoencoder's narrow layer, which holds both in one "
-        "number. All flag a risk of 50% or more, and the autoencoder flags a large error.",
+        "inputs as measured, or from the autoencoder's narrow layer. The paper does not say "
+        f"how wide that is: ours has {min(design.AUTOENCODER_LAYERS)} units. "
+        "All flag a risk of 50% or more, and the autoencoder flags a large error.",
     )
     _table()
     define_metrics()
     matrix = results.published_confusion()
     explain_gap(
         "Each figure rests on one small test set, so gaps of several points are noise, in the "
-        "paper and here. Encoding cannot add information to two inputs, and may lose some.\n\n"
+        "paper and here. Encoding cannot add information to two inputs, and may lose some: a "
+        "code of one unit can leave logistic regression no better than chance.\n\n"
         "The paper's comparison is uneven. Its network's F1 matches the mean over deaths and "
         f"survivors, {100 * results.mean_f1(matrix):.1f}, while the six others' is for deaths "
         f"alone, on which the network scores {100 * matrix.metrics()['f1']:.1f}. Ours are all for "
@@ -110,7 +113,7 @@ def splits() -> None:
 @st.fragment
 def _table() -> None:
     with st.container(horizontal=True, gap="large"):
-        model, encoded = choose_model(), choice("Inputs", _INPUTS, "ssc_inputs") == "encoded"
+        model, encoded = choose_model(), choice("Inputs", _INPUTS, "inputs") == "encoded"
     scores, published = shared(results.load_scores), paper.TABLE_3[model, encoded]
     rows, aucs = [], {}
     for name in paper.TABLE_3[1, encoded]:
@@ -125,11 +128,12 @@ def _table() -> None:
             METRICS[metric].label: f"{_number(value)} / **{_number(100 * ours[metric].value)}**"
             for metric, value in zip(paper.METRICS, theirs, strict=True)
         }
-        rows.append({"Published / ours, %": _LABELS[name]} | cells)
+        rows.append({"Algorithm": _LABELS[name]} | cells)
+    st.caption("Each cell is a percentage: the paper's, then ours in bold.")
     text_table(pd.DataFrame(rows), "The paper's Table 3 beside ours")
     depth = design.ENCODED_DEPTH if encoded else design.DEPTH
     st.caption(
-        "Ours are in bold. A dash is a result that the paper left out, or a precision where no "
+        "A dash is a result that the paper left out, or a precision where no "
         f"one was flagged. Ensembles have {design.TREES} trees, and trees a depth of up to {depth} "
         "(XGBoost keeps its default)."
     )
@@ -137,15 +141,23 @@ def _table() -> None:
     reported = {_LABELS[name]: Estimate(row[at] / 100) for name, row in published.items()}
     series = {"Ours, with its 95% interval": aucs, "Published, real patients": reported}
     chart = interval_chart(
-        series, "AUC", f"Ours: {len(test)} simulated test patients", range=[0.5, 1.01]
+        series,
+        "AUC",
+        f"Ours: {len(test)} simulated test patients",
+        range=[min(0.5, *(auc.low - 0.02 for auc in aucs.values())), 1.01],
     )
     show(chart, "ssc_aucs", "Each algorithm's AUC, ours and published")
 
 
 @st.fragment
 def _spread(aucs: pd.DataFrame) -> None:
-    name = st.selectbox(
-        "Algorithm", list(_PUBLISHED_AUC), format_func=_LABELS.__getitem__, width=280
+    name = address.one_of(
+        st.selectbox,
+        "Algorithm",
+        _PUBLISHED_AUC,
+        "algorithm",
+        format_func=_LABELS.__getitem__,
+        width=280,
     )
     basis = f"{len(aucs)} splits of {EVIDENCE.label}"
     left, right = st.columns(2, gap="large")

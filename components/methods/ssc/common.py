@@ -15,7 +15,7 @@ _MODELS = {"1": "Model 1: class II or above", "2": "Model 2: class III or above"
 
 def choose_model() -> int:
     """Which cut of WHO functional class joins the skin score."""
-    return int(choice("Skin score with WHO functional class", _MODELS, "ssc_model"))
+    return int(choice("Skin score with WHO functional class", _MODELS, "model"))
 
 
 def define_metrics() -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from prognostica.components import address
 from prognostica.components.loading import shared
 from prognostica.components.methods.ssc.common import EVIDENCE
 from prognostica.components.methods.topic import beside, explain_gap, introduce
@@ -56,11 +57,13 @@ def topic() -> None:
 @st.fragment
 def _table() -> None:
     usual = shared(read_json, "methods-ssc-cohort", "seed.json")
-    seed = st.number_input(
+    seed = address.number(
+        st.number_input,
         "Seed",
         0,
         999_999,
         usual,
+        "seed",
         width=160,
         help=f"Each seed draws another study. The other topics use {usual}, the most ordinary.",
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from prognostica.components import palette
+from prognostica.components import address, palette
 from prognostica.components.loading import shared
 from prognostica.components.methods.charts import marked
 from prognostica.components.methods.ssc.common import (
@@ -70,7 +70,8 @@ def autoencoder() -> None:
         "The paper does not give its layers, its measure of error or whom it trained on, so its "
         f"threshold of {paper.ERROR_THRESHOLD} is on a scale that we cannot match. Our layers have "
         f"{', '.join(map(str, design.AUTOENCODER_LAYERS))} units, and the error is the mean "
-        "squared difference on inputs scaled from 0 to 1.\n\n"
+        "squared difference on inputs scaled from 0 to 1. Of "
+        f"{design.STARTS} starts we keep the one that rebuilds the training survivors best.\n\n"
         f"The paper tried thresholds from {low} to {high} and kept one that did well on its test "
         "patients, which flatters the result. The slider lets you do the same. It starts at the "
         "threshold with the best sensitivity plus specificity among the training patients."
@@ -81,7 +82,10 @@ def autoencoder() -> None:
 def _classifier() -> None:
     with st.container(horizontal=True, gap="large"):
         model = choose_model()
-        threshold = st.slider("Flag a risk of at least", 5, 95, 50, format="%d%%", width=300) / 100
+        percent = address.number(
+            st.slider, "Flag a risk of at least", 5, 95, 50, "threshold", format="%d%%", width=300
+        )
+    threshold = percent / 100
     test = shared(results.load_scores)[model, False, NETWORK, "test"]
     ours = results.measure(test, threshold)
     forms = {name: ".3f" if name == "auc" else ".1%" for name in paper.TABLE_4[model]}
@@ -108,8 +112,14 @@ def _autoencoder() -> None:
         model = choose_model()
         learnt = results.error_threshold(scores, model)
         options = sorted({*_ERRORS, paper.ERROR_THRESHOLD, learnt})
-        threshold = st.select_slider(
-            "Flag an error of at least", options, learnt, format_func="{:.3g}".format, width=300
+        threshold = address.one_of(
+            st.select_slider,
+            "Flag an error of at least",
+            options,
+            "error",
+            learnt,
+            format_func="{:.3g}".format,
+            width=300,
         )
     test = scores[model, True, AUTOENCODER, "test"]
     left, right = st.columns(2, gap="large")

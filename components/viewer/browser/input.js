@@ -3,6 +3,8 @@
 import { make } from "./markup.js";
 import { pick } from "./picking.js";
 
+const DOUBLE_CLICK_MILLISECONDS = 350;
+
 export function listen(viewer) {
   const stage = viewer.part("stage");
   const tip = viewer.part("tip");
@@ -68,16 +70,28 @@ export function listen(viewer) {
     if (viewer.root.isConnected && target.closest?.(".st-key-structure_picture button"))
       viewer.act("picture");
   });
+  // A double click zooms the heat map out, so a click waits to see whether another follows.
+  let waiting;
+  const chartListeners = {
+    plotly_click({ points, event }) {
+      clearTimeout(waiting);
+      if (event?.detail > 1) return;
+      waiting = setTimeout(() => {
+        viewer.onPick(points[0].x, true);
+        viewer.root.scrollIntoView({ behavior: "smooth", block: "center" });
+      }, DOUBLE_CLICK_MILLISECONDS);
+    },
+    plotly_doubleclick: () => clearTimeout(waiting),
+  };
+  document.addEventListener("pointerdown", () => clearTimeout(waiting), true);
   // Streamlit reports no clicks on a heat map, so the viewer asks the chart itself.
   document.addEventListener("pointerover", ({ target }) => {
     const chart =
       viewer.data?.chart && target.closest?.(`.st-key-${viewer.data.chart} .js-plotly-plot`);
     if (!chart?.on) return;
-    viewer.pickFromChart ??= ({ points }) => {
-      viewer.onPick(points[0].x, true);
-      viewer.root.scrollIntoView({ behavior: "smooth", block: "center" });
-    };
-    chart.removeListener("plotly_click", viewer.pickFromChart);
-    chart.on("plotly_click", viewer.pickFromChart);
+    for (const [type, listener] of Object.entries(chartListeners)) {
+      chart.removeListener(type, listener);
+      chart.on(type, listener);
+    }
   });
 }

@@ -98,8 +98,11 @@ class Viewer {
       this.part("status").textContent = "Computing the surface…";
     }
     this.scene = this.sceneOf(molecule, data);
-    const target = molecule.at.get(data.selected);
-    if (this.unframed) this.frame();
+    const target = this.scene.shows(data.selected) && molecule.at.get(data.selected);
+    // The camera may be close up on a part that has just been hidden.
+    const refiltered = this.hidden !== String(data.hidden);
+    this.hidden = String(data.hidden);
+    if (this.unframed || (refiltered && !target)) this.frame();
     this.unframed = false;
     const drawn = stage.show(this.scene);
     if (data.zoom !== this.zoomed) {

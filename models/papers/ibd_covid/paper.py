@@ -2,6 +2,8 @@
 
 from prognostica.data.published import reported
 
+CASES = (1739, 1323)
+"""With Crohn's disease, and with ulcerative colitis."""
 MEDICATIONS = 11
 KENDALL_TAU = {"severe": 0.73, "death": 0.55}
 LEAST_IMPORTANT = ("IBD type", "Smoking", "Sex")
