@@ -19,6 +19,7 @@ from prognostica.models.variants.reference import (
     Reference,
     read_reference,
 )
+from prognostica.models.variants.reference.locus import Locus
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Spellings:
     """Every transcript and protein whose numbering is that of the reference."""
     other_genes: str
     """Genes on the same panels, whose symbols could be taken for the start of a protein name."""
+    isoform_offsets: tuple[int, ...] = ()
+    """By how much each shorter isoform's residue numbers are lower. ClinVar lists them all."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +139,9 @@ class Gene:
     """Those whose held-out variants are ranked no better than by chance, and so get no risk."""
     inversions: tuple[int, ...] = ()
     """The introns that give their names to recurrent inversions."""
+    locus: Locus | None = None
+    uniprot_file: str = ""
+    """The source of rs numbers."""
 
     def __hash__(self) -> int:
         return hash(self.prefix)

@@ -3,6 +3,7 @@
 from prognostica.models.core.deferred import Deferred
 from prognostica.models.core.model import Evidence
 from prognostica.models.variants.gene import Database, Domain, Examples, Gene, Spellings, Structure
+from prognostica.models.variants.reference.locus import Locus, X
 
 F8 = Gene(
     symbol="F8",
@@ -28,6 +29,13 @@ F8 = Gene(
     shed_domains=("Signal", "B"),
     unranked_domains=("B", "Signal"),
     inversions=(22, 1),
+    locus=Locus(
+        X,
+        start_codon={"GRCh37": 154_250_827, "GRCh38": 155_022_552},
+        records=r"lrg_555|ng_011403\.[12]",
+        start_codon_in_records=5172,
+    ),
+    uniprot_file="uniprot_P00451.json.gz",
     spellings=Spellings(
         symbols="f8c?",
         protein_names="fviii|factor viii",
@@ -37,9 +45,10 @@ F8 = Gene(
         ),
         accessions=(
             r"(?:(?:n[gc]_[0-9]{6}\.[0-9]{1,2}\()?nm_? ?000132|np_? ?000123|enst00000360256"
-            r"|ensp00000353393|p00451)(?:\.[0-9]{1,2})?"
+            r"|ensp00000353393|p00451)(?:\.[0-9]{1,2})?|lrg_555(?:[tp]1)?"
         ),
         other_genes=r"f(?:[2579]|1[0-2]|13(?:a1?|b))|fix|factor ix|vwf",
+        isoform_offsets=(2135,),
     ),
     example_names=Examples(
         *("c.6506G>A", "p.Arg2169His", "R2169H", "Arg2150His", "R2150H"),

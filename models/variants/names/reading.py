@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from prognostica.models.variants.gene import Gene
-from prognostica.models.variants.names import dna
+from prognostica.models.variants.names import dna, rs_numbers
 from prognostica.models.variants.names.agreement import agree, check_description, is_near, several
 from prognostica.models.variants.names.protein import CODES, ProteinName
 from prognostica.models.variants.names.scanning import Mentions, advice, scan
@@ -27,22 +27,29 @@ _PLAIN = re.compile(
 )
 
 
-def read_variant(gene: Gene, text: str, numbering: Numbering = None) -> Reading:
-    """The one variant that a text names. `numbering` is for protein names that do not say."""
+def read_variant(
+    gene: Gene, text: str, numbering: Numbering = None, build: str | None = None
+) -> Reading:
+    """The one variant that a text names. `numbering` and `build` are for names that do not say."""
     try:
-        return _read_plain(gene, text, numbering) or _settle(scan(gene, text), numbering)
+        return _read_plain(gene, text, numbering) or _settle(scan(gene, text, build), numbering)
     except Unreadable as error:
         return error.reading
 
 
-def read_columns(gene: Gene, text: str, protein: str, numbering: Numbering = None) -> Reading:
+def read_columns(
+    gene: Gene, text: str, protein: str, numbering: Numbering = None, build: str | None = None
+) -> Reading:
     """A variant with its protein name from another column, which must agree where it matters."""
     if not protein or protein == text:
-        return read_variant(gene, text, numbering)
-    together = read_variant(gene, f"{text} | {protein}", numbering)
+        return read_variant(gene, text, numbering, build)
+    together = read_variant(gene, f"{text} | {protein}", numbering, build)
     if together.variant:
         return together
-    first, second = read_variant(gene, text, numbering), read_variant(gene, protein, numbering)
+    first, second = (
+        read_variant(gene, text, numbering, build),
+        read_variant(gene, protein, numbering, build),
+    )
     if first.variant is None or first.variant.effect is Effect.MISSENSE:
         return together
     offered = (read_variant(gene, choice.text).variant for choice in second.choices)
@@ -91,6 +98,14 @@ def _settle(mentions: Mentions, numbering: Numbering) -> Reading:
         reading = _confirm(mentions.dna[0], mentions.proteins)
     elif mentions.proteins:
         reading = _from_proteins(mentions, numbering)
+    elif mentions.rs_numbers:
+        reading = _from_rs_number(mentions.gene, mentions.rs_numbers[0])
+    elif mentions.rna:
+        offered = filter(None, (_as_dna(mentions.gene, name) for name in mentions.rna))
+        raise Unreadable(
+            "an r. name does not say what changed in the DNA. Give the c. name",
+            *(Choice(f"Look up {variant.cdna}", variant.cdna) for variant in offered),
+        )
     elif mentions.described and mentions.described[0].effect is not Effect.MISSENSE:
         # Of "large deletion, del exon 14", the part that names the exons says most.
         reading = Reading(max(mentions.described, key=lambda variant: len(variant.exons)))
@@ -98,10 +113,61 @@ def _settle(mentions: Mentions, numbering: Numbering) -> Reading:
         raise Unreadable(f"the text does not say which change it is. {advice(mentions.gene)}")
     if reading.variant:
         check_description(reading.variant, mentions)
+        _check_rna(reading.variant, mentions.rna)
+        for number in mentions.rs_numbers:
+            _check_rs_number(reading.variant, number)
         if zygosity := _zygosity(mentions.zygosities):
-            remark = ". ".join(filter(None, (reading.remark, zygosity.caution)))
-            return reading._replace(remark=remark, zygosity=zygosity)
+            return with_zygosity(reading, zygosity)
     return reading
+
+
+def with_zygosity(reading: Reading, zygosity: Zygosity) -> Reading:
+    """The reading with its zygosity, and the caution that this calls for."""
+    if reading.variant is None or reading.zygosity is zygosity:
+        return reading
+    remark = ". ".join(filter(None, (reading.remark, zygosity.caution)))
+    return reading._replace(remark=remark, zygosity=zygosity)
+
+
+def _from_rs_number(gene: Gene, number: str) -> Reading:
+    if gene.uniprot_file and not rs_numbers.is_fetched(gene):
+        raise Unreadable("rs numbers are read from UniProt's file. Run `prognostica fetch` first")
+    variants = rs_numbers.variants_of(gene, number)
+    if not variants:
+        raise Unreadable(f"UniProt does not list {number} as {gene.a_variant}. {advice(gene)}")
+    if len(variants) > 1:
+        choices = (
+            Choice(variant.hgvs, variant.cdna or f"HGVS {variant.hgvs}") for variant in variants
+        )
+        raise Unreadable(f"{number} stands for more than one change. Choose one", *choices)
+    remark = f"An rs number can stand for several alleles. This is the one that UniProt lists for {number}"
+    return Reading(variants[0], remark=remark)
+
+
+def _check_rs_number(variant: Variant, number: str) -> None:
+    listed = rs_numbers.variants_of(variant.gene, number)
+    if listed and all(other.position != variant.position for other in listed):
+        raise Unreadable(
+            f"the two names disagree: {number} is {listed[0].hgvs}, not {variant.hgvs or variant.noun}"
+        )
+
+
+def _as_dna(gene: Gene, name: str) -> Variant | None:
+    found = re.fullmatch(dna.PATTERN, name)
+    with suppress(Unreadable):
+        return found and dna.read_dna(gene, found)
+    return None
+
+
+def _check_rna(variant: Variant, names: list[str]) -> None:
+    """A missense score does not hold if the RNA shows anything but that substitution."""
+    for name in names if variant.effect is Effect.MISSENSE else ():
+        seen = _as_dna(variant.gene, name)
+        if seen is None or seen.hgvs != variant.hgvs:
+            raise Unreadable(
+                f"the RNA change (r.{name[2:40]}) is not that of {variant.hgvs}, "
+                "so it cannot be scored as a missense change"
+            )
 
 
 def _zygosity(stated: set[Zygosity]) -> Zygosity | None:

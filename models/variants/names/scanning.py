@@ -3,14 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 
 from prognostica.models.variants.gene import Gene
-from prognostica.models.variants.names import dna, protein, symbols
+from prognostica.models.variants.names import dna, genomic, protein, symbols
+from prognostica.models.variants.names.equivalents import is_same_change
 from prognostica.models.variants.names.protein import ProteinName
 from prognostica.models.variants.names.structural import kind_of, of_exons
-from prognostica.models.variants.names.variant import Effect, Unreadable, Variant, Zygosity
+from prognostica.models.variants.names.variant import Choice, Effect, Unreadable, Variant, Zygosity
+from prognostica.models.variants.reference.locus import BUILDS
 
 MAX_LENGTH = 500
 
@@ -49,7 +52,7 @@ _CLASS_WORDS = {
 _ASIDES = (
     r"gene|variant|mutation|numbering|protein|cdna|(?:likely )?pathogenic"
     r"|(?:acmg )?class ?(?:[345]|iii|iv|v)|vus|(?:of )?(?:uncertain|unknown) significance"
-    r"|(?:in|of) the|[pr]\. ?\(?\?"
+    r"|(?:in|of) the|[pr]\. ?\(?\?|r\. ?\(?="
 )
 _STATE = r"(?: for(?: the| an?)?| state)?"
 _ZYGOSITIES = {
@@ -81,6 +84,12 @@ class Mentions:
     proteins: list[ProteinName] = field(default_factory=list)
     described: list[Variant] = field(default_factory=list)
     """Variants given in words, with no position."""
+    genomic: list[re.Match[str]] = field(default_factory=list)
+    """Genomic names, which are read once the whole text has had its say on the build."""
+    builds: set[str] = field(default_factory=set)
+    rna: list[str] = field(default_factory=list)
+    """Each r. name, respelt as cDNA."""
+    rs_numbers: list[str] = field(default_factory=list)
     numberings: set[str] = field(default_factory=set)
     exons: set[int] = field(default_factory=set)
     large_edits: set[str] = field(default_factory=set)
@@ -100,9 +109,11 @@ class Mentions:
 _Record = Callable[[Mentions, re.Match[str]], object]
 
 
-def scan(gene: Gene, text: str) -> Mentions:
+def scan(gene: Gene, text: str, build: str | None = None) -> Mentions:
     """Every part of the text, or an error that quotes the first that is not understood."""
-    text = _INTRON_NUMBER.sub(partial(dna.intron_number_to_cdna, gene), _fold(text))
+    text = _INTRON_NUMBER.sub(
+        partial(dna.intron_number_to_cdna, gene), _fold(_our_transcript(gene, text))
+    )
     if "[" in text or "=/" in text:
         for pattern, words in _GENOTYPES.items():
             text = re.sub(pattern, words, text)
@@ -114,8 +125,78 @@ def scan(gene: Gene, text: str) -> Mentions:
                 at = found.end()
                 break
         else:
-            raise Unreadable(_not_understood(gene, text[at:]))
+            raise Unreadable(_not_understood(gene, text[at:]), *_names_within(gene, text))
+    for name in mentions.genomic:
+        # Each of two positions may carry its own build.
+        own = re.match(r" ?\(([^)]+)\)", text[name.end() :])
+        stated = set(filter(None, [own and genomic.build_named(own[1])])) or mentions.builds
+        if len(stated) > 1 and len(mentions.genomic) > 1:
+            stated = set()
+        variant = genomic.read_genomic(gene, name, stated, build)
+        if not any(is_same_change(variant, other) for other in mentions.dna):
+            mentions.dna.append(variant)
+    mentions.proteins = _without_isoforms(gene, mentions.proteins)
     return mentions
+
+
+def zygosity_named(text: str) -> Zygosity | None:
+    """The zygosity that a table's cell states, in words or as a VCF's genotype."""
+    text = text.lower().strip(". ")
+    if re.fullmatch(r"0[/|]1|1[/|]0", text):
+        return Zygosity.HETEROZYGOUS
+    named = (z for words, z in _ZYGOSITIES.items() if text == z or re.fullmatch(words, text))
+    return next(named, None)
+
+
+def _our_transcript(gene: Gene, text: str) -> str:
+    """Of an annotator's list with one entry for each transcript, the reference's entries."""
+    entries = re.split(
+        r"[,;] ?(?=(?:\w{1,20}:)?(?:[NX][MRP]_|ENS[TP]))", text[: 20 * MAX_LENGTH + 1]
+    )
+    ours = [entry for entry in entries if re.search(gene.spellings.accessions, entry.lower())]
+    others = [entry for entry in entries if entry not in ours]
+    is_list = all(
+        re.match(
+            rf"(?:(?:{gene.spellings.symbols}):)?(?:[nx][mrp]_|ens[tp])[0-9.]+:", entry.lower()
+        )
+        for entry in others
+    )
+    return ", ".join(ours) if ours and others and is_list and len(text) <= 20 * MAX_LENGTH else text
+
+
+def _without_isoforms(gene: Gene, names: list[ProteinName]) -> list[ProteinName]:
+    shorter = [
+        name._replace(
+            residues=tuple((code, at - offset) for code, at in name.residues), prefixed=prefixed
+        )
+        for name in names
+        for offset in gene.spellings.isoform_offsets
+        for prefixed in (False, True)
+    ]
+    # An isoform's name is listed only beside an HGVS one.
+    return [
+        name._replace(prefixed=True) if set(names) & set(shorter) else name
+        for name in names
+        if name not in shorter
+    ]
+
+
+def _names_within(gene: Gene, text: str) -> list[Choice]:
+    """The valid names in a text that is not wholly understood, unless it is about another gene."""
+    rest = re.sub(gene.spellings.accessions, "", text)
+    if re.search(rf"\b(?:(?:{gene.spellings.other_genes})\b|[nx][mpr]_|ens[tp]|lrg_)", rest):
+        return []
+    names = []
+    for found in re.finditer(rf"(?<![a-z0-9])(?=c\.)(?:{dna.PATTERN})(?![a-z0-9_])", text):
+        with suppress(Unreadable):
+            names.append(dna.read_dna(gene, found).cdna)
+    for found in re.finditer(
+        rf"(?<![a-z0-9])(?:{protein.PATTERN})(?![a-z0-9_])", "" if names else text
+    ):
+        with suppress(Unreadable):
+            if (name := protein.read_protein(gene, found)).fits():
+                names.append(str(name))
+    return [Choice(f"Look up {name}", name) for name in dict.fromkeys(names)][:4]
 
 
 def advice(gene: Gene) -> str:
@@ -141,7 +222,8 @@ def _fold(text: str) -> str:
     text = " ".join(text.split())
     if not (text.isascii() and text.isprintable()):
         raise Unreadable(_strange(next(c for c in text if not " " <= c <= "~")))
-    return text.lower().replace("&gt;", ">").replace("->", ">")
+    text = text.lower().replace("%3d", "=").replace("%3e", ">")
+    return text.replace("&gt;", ">").replace("->", ">")
 
 
 def _strange(character: str) -> str:
@@ -150,8 +232,10 @@ def _strange(character: str) -> str:
 
 
 def _not_understood(gene: Gene, rest: str) -> str:
-    if re.match(r"n[cg]_|chr|x:|g\.|rs[0-9]", rest):
-        return f"genomic positions and rs numbers are not converted. {advice(gene)}"
+    if re.match(r"n[cg]_|chr|x:|g\.", rest):
+        return (
+            f'"{rest[:40]}" is not understood as a genomic position and its change. {advice(gene)}'
+        )
     if other := re.match(r"(?:[nx][mpr]_|ens[tp]|lrg_)[0-9a-z.]{1,16}", rest):
         return f"{other[0].upper()} is not known as the {gene.symbol} reference ({gene.transcript})"
     quoted = rest if len(rest) <= 40 else f"{rest[:37]}..."
@@ -222,6 +306,14 @@ def _rules(gene: Gene) -> list[tuple[re.Pattern[str], _Record]]:
         # First, or a symbol that stands before "c." could be read as a protein name.
         gene.spellings.symbols: lambda seen, _: None,
         gene.spellings.other_genes: _refuse_gene,
+        genomic.pattern(gene): lambda seen, found: seen.genomic.append(found),
+        "|".join(BUILDS.values()): lambda seen, found: seen.builds.add(
+            str(genomic.build_named(found[0]))
+        ),
+        r"rs[0-9]{1,12}": lambda seen, found: seen.rs_numbers.append(found[0]),
+        r"r\. ?[(\[]?([-*]?[1-9][-+*_0-9]*(?:[acgu]>|del|dup|inv|ins)[a-z0-9_+-]*)": lambda seen, found: (
+            seen.rna.append("c." + re.sub("u(?!p)", "t", found[1]))
+        ),
         dna.PATTERN: lambda seen, found: seen.dna.append(dna.read_dna(gene, found)),
         _inversion_pattern(gene): _record_inversion,
         protein.PATTERN: _record_protein,

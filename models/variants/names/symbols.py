@@ -5,6 +5,10 @@ from collections.abc import Sequence
 
 from prognostica.models.variants.gene import Gene
 
+_TRANSCRIPT = re.compile(
+    r"[nx][mrp]_? ?[0-9]|ens[tpr][0-9]|lrg_|ccds[0-9]|uc[0-9]{3}", re.IGNORECASE
+)
+
 
 def other_gene(gene: Gene, name: str) -> str:
     """Why a variant of the gene so named has no result."""
@@ -24,6 +28,15 @@ def gene_problems(gene: Gene, genes: Sequence[str], variants: Sequence[str]) -> 
         foreign.get(name, "") if name or in_text.search(variant) else blank
         for name, variant in zip(genes, variants, strict=True)
     ]
+
+
+def transcript_problem(gene: Gene, cell: str, variant: str) -> str:
+    """Why the transcript that a row names bars a result, or ""."""
+    ours = _as_word(gene.spellings.accessions)
+    # A name that carries the reference's accession says for itself how it is numbered.
+    if ours.search(variant) or not _TRANSCRIPT.search(ours.sub("", cell)):
+        return ""
+    return f"{cell[:40]} is not the {gene.symbol} reference ({gene.transcript})"
 
 
 def _as_word(pattern: str) -> re.Pattern[str]:
