@@ -7,7 +7,7 @@ from pathlib import Path
 from prognostica.components import result
 from prognostica.components.summary import Result
 from prognostica.components.variants.entry import Entered
-from prognostica.components.variants.identity import identity
+from prognostica.components.variants.identity import identity, other_names_line
 from prognostica.components.variants.other_classes import (
     class_evidence,
     class_facts,
@@ -63,6 +63,7 @@ class VariantResult(Result):
         remark = self.entered.reading.remark
         parts = [
             f"{variant.gene.symbol} {names or variant.class_name}{legacy}.",
+            other_names_line(variant),
             remark and f"{remark}.",
         ]
         parts.append(reported_line(self.reports))

@@ -18,6 +18,8 @@ from prognostica.components.viewer import residue_view
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import RiskModel
 from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.names import read_variant
+from prognostica.models.variants.names.equivalents import genomic_name
 from prognostica.models.variants.ranking import offered
 from prognostica.models.variants.score_table import ScoreTable
 
@@ -51,10 +53,12 @@ def _show_evidence(case: VariantResult) -> None:
 
 def _what_to_enter(condition: Condition, table: ScoreTable) -> None:
     names = table.gene.example_names
+    example = read_variant(table.gene, names.as_cdna).variant
     spellings = (
         ("cDNA", f"{names.as_cdna} or {table.gene.transcript}:{names.as_cdna}"),
         ("Protein", f"{names.as_protein}, p.({names.as_protein[2:]}) or {names.in_one_letter}"),
         ("Legacy protein", f"{names.as_legacy} or {names.legacy_in_one_letter}"),
+        ("Genomic", genomic_name(example, "GRCh38") if example else ""),
         ("Named, not scored", names.unscored_names),
     )
     evidence_badge(table.evidence)

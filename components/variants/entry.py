@@ -10,6 +10,7 @@ from prognostica.data.fields import Field
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names import Reading, read_variant
 from prognostica.models.variants.names.variant import Numbering
+from prognostica.models.variants.reference.locus import BUILDS
 
 _AUTOMATIC = "Automatic"
 _NUMBERINGS: dict[str, Numbering] = {_AUTOMATIC: None, "HGVS": "hgvs", "Legacy": "legacy"}
@@ -21,6 +22,13 @@ class Entered(NamedTuple):
     text: str
     numbering: str
     reading: Reading
+    build: str | None = None
+
+    @property
+    def conventions(self) -> dict[str, str]:
+        """The same choices, for a table."""
+        chosen = {"numbering": _NUMBERINGS[self.numbering], "build": self.build}
+        return {name: level for name, level in chosen.items() if level}
 
 
 def variant_entry(gene: Gene, field: Field) -> Entered:
@@ -50,6 +58,13 @@ def variant_entry(gene: Gene, field: Field) -> Entered:
             "bare name in the one numbering that fits.",
             persist_state="session",
         )
+        build = st.segmented_control(
+            "Genome build",
+            list(BUILDS),
+            key=_key(gene, "build"),
+            help="For a genomic position that has no accession. It is never guessed.",
+            persist_state="session",
+        )
         st.menu_button(
             "Examples",
             list(examples),
@@ -58,8 +73,8 @@ def variant_entry(gene: Gene, field: Field) -> Entered:
             on_click=lambda: _fill(gene, examples[state[_key(gene, "example")]]),
         )
     numbering = state[_key(gene, "numbering")]
-    reading = read_variant(gene, text, _NUMBERINGS[numbering]) if text else Reading(None)
-    return Entered(text, numbering, reading)
+    reading = read_variant(gene, text, _NUMBERINGS[numbering], build) if text else Reading(None)
+    return Entered(text, numbering, reading, build)
 
 
 def offer_choices(gene: Gene, reading: Reading) -> None:

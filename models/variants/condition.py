@@ -7,6 +7,7 @@ from prognostica.data.fields import Field, Kind, Level
 from prognostica.models.core.condition import Condition, Grouping, Outcome, Performance
 from prognostica.models.core.deferred import Deferred
 from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.names.fields import BUILD, NAMES, QUALIFIERS
 from prognostica.models.variants.score_table import ScoreTable
 from prognostica.models.variants.updating import how_to_retrain
 
@@ -129,7 +130,7 @@ def severity_condition(
         citation=citation,
         evidence=gene.evidence,
         fields=(_variant_field(gene), PROTEIN),
-        screening=(_gene_field(gene),),
+        screening=(_gene_field(gene), *QUALIFIERS),
         outcome=Outcome(
             _severity_field(gene),
             f"Severe {disease}",
@@ -152,7 +153,7 @@ def severity_condition(
         algorithms=algorithms,
         drivers=Deferred("prognostica.models.variants.drivers:table_drivers"),
         retraining=how_to_retrain(gene),
-        conventions=(NUMBERING,),
+        conventions=(NUMBERING, BUILD),
         listed={"hgvs": "Variant", "verdict": "Verdict", "variant_note": "Note"},
         related_pages={"structure": "Open the 3D viewer"},
         load_performance=load_performance,
@@ -166,6 +167,6 @@ def severity_condition(
         },
         derive=of_gene("names.table:derive"),
         conclude=Deferred("prognostica.models.variants.names.table:conclude"),
-        findings=findings(gene),
+        findings=findings(gene) | NAMES,
         shares={"p_mild": "Mild", "p_moderate": "Moderate", "p_severe": "Severe"},
     )

@@ -140,7 +140,7 @@ def _from_rs_number(gene: Gene, number: str) -> Reading:
             Choice(variant.hgvs, variant.cdna or f"HGVS {variant.hgvs}") for variant in variants
         )
         raise Unreadable(f"{number} stands for more than one change. Choose one", *choices)
-    remark = f"An rs number can stand for several alleles. This is the one that UniProt lists for {number}"
+    remark = f"An rs number can stand for several alleles. UniProt lists this one for {number}"
     return Reading(variants[0], remark=remark)
 
 
@@ -148,7 +148,8 @@ def _check_rs_number(variant: Variant, number: str) -> None:
     listed = rs_numbers.variants_of(variant.gene, number)
     if listed and all(other.position != variant.position for other in listed):
         raise Unreadable(
-            f"the two names disagree: {number} is {listed[0].hgvs}, not {variant.hgvs or variant.noun}"
+            f"the two names disagree: {number} is {listed[0].hgvs}, "
+            f"not {variant.hgvs or variant.noun}"
         )
 
 

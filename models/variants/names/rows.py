@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -33,7 +33,7 @@ def read_rows(
     return [_read_row(gene, conventions, *key) for key in distinct], codes
 
 
-def name_columns(readings: Sequence[Reading], codes: np.ndarray) -> dict[str, object]:
+def name_columns(readings: Sequence[Reading], codes: np.ndarray) -> dict[str, Any]:
     """`gene`, `cdna`, `grch37` and `grch38` for each row."""
     names = [names_of(one.variant) if one.variant else Names() for one in readings]
     return {

@@ -54,6 +54,7 @@ _ASIDES = (
     r"|(?:acmg )?class ?(?:[345]|iii|iv|v)|vus|(?:of )?(?:uncertain|unknown) significance"
     r"|(?:in|of) the|[pr]\. ?\(?\?|r\. ?\(?="
 )
+_RNA = r"r\. ?[(\[]?([-*]?[1-9][-+*_0-9]*(?:[acgu]>|del|dup|inv|ins)[a-z0-9_+-]*)"
 _STATE = r"(?: for(?: the| an?)?| state)?"
 _ZYGOSITIES = {
     rf"hem(?:i(?:zygous|zygote|zygosity)?|iz)?{_STATE}|(?<=;\[)0(?=\])": Zygosity.HEMIZYGOUS,
@@ -233,9 +234,7 @@ def _strange(character: str) -> str:
 
 def _not_understood(gene: Gene, rest: str) -> str:
     if re.match(r"n[cg]_|chr|x:|g\.", rest):
-        return (
-            f'"{rest[:40]}" is not understood as a genomic position and its change. {advice(gene)}'
-        )
+        return f'"{rest[:40]}" is not understood as a genomic position and its change'
     if other := re.match(r"(?:[nx][mpr]_|ens[tp]|lrg_)[0-9a-z.]{1,16}", rest):
         return f"{other[0].upper()} is not known as the {gene.symbol} reference ({gene.transcript})"
     quoted = rest if len(rest) <= 40 else f"{rest[:37]}..."
@@ -311,9 +310,7 @@ def _rules(gene: Gene) -> list[tuple[re.Pattern[str], _Record]]:
             str(genomic.build_named(found[0]))
         ),
         r"rs[0-9]{1,12}": lambda seen, found: seen.rs_numbers.append(found[0]),
-        r"r\. ?[(\[]?([-*]?[1-9][-+*_0-9]*(?:[acgu]>|del|dup|inv|ins)[a-z0-9_+-]*)": lambda seen, found: (
-            seen.rna.append("c." + re.sub("u(?!p)", "t", found[1]))
-        ),
+        _RNA: lambda seen, found: seen.rna.append("c." + re.sub("u(?!p)", "t", found[1])),
         dna.PATTERN: lambda seen, found: seen.dna.append(dna.read_dna(gene, found)),
         _inversion_pattern(gene): _record_inversion,
         protein.PATTERN: _record_protein,

@@ -1,7 +1,5 @@
 """A table's variants as the columns that the model and the reader of a scored file need."""
 
-from typing import cast
-
 import numpy as np
 import pandas as pd
 
@@ -11,9 +9,8 @@ from prognostica.models.variants.condition import findings
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.held_out import held_out_risk
 from prognostica.models.variants.names.notes import cautions, verdicts, withheld
-from prognostica.models.variants.names.reading import read_columns
-from prognostica.models.variants.names.symbols import gene_problems
-from prognostica.models.variants.names.variant import Numbering, Reading, Variant
+from prognostica.models.variants.names.rows import name_columns, read_rows
+from prognostica.models.variants.names.variant import Reading, Variant
 from prognostica.models.variants.ranking import known_instead
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.reported.shares import class_shares
@@ -27,28 +24,17 @@ _INDEX = {"": -1} | {code: at for at, code in enumerate(AMINO_ACIDS)}
 
 def derive(gene: Gene, values: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
     """`position` (0 if none), `mutant` (-1 unless missense), the findings and any `problem`."""
-    numbering = cast(Numbering, conventions.get("numbering"))
-    texts, proteins, genes = (
-        values[name].fillna("").tolist() if name in values else [""] * len(values)
-        for name in ("variant", "protein", "gene")
-    )
-    distinct: dict[tuple[str, str, str], int] = {}
-    keys = zip(texts, proteins, gene_problems(gene, genes, texts), strict=True)
-    codes = np.array([distinct.setdefault(key, len(distinct)) for key in keys], dtype=int)
+    readings, codes = read_rows(gene, values, conventions)
     places: dict[tuple, _Place] = {}
-    rows = [
-        _unread(f"gene: {barred}")
-        if barred
-        else _describe(read_columns(gene, text, protein, numbering), places)
-        for text, protein, barred in distinct
-    ]
+    rows = [_describe(reading, places) for reading in readings]
     names = (*_NUMBERS, *findings(gene), "problem")
     columns = list(zip(*rows, strict=True)) or [()] * len(names)
     return pd.DataFrame(
         {
             name: (np.array(found, int) if name in _NUMBERS else pd.array(found, "str")).take(codes)
             for name, found in zip(names, columns, strict=True)
-        },
+        }
+        | name_columns(readings, codes),
         index=values.index,
     )
 
@@ -71,7 +57,7 @@ def _unread(problem: str) -> _Row:
 def _describe(reading: Reading, places: dict[tuple, _Place]) -> _Row:
     variant = reading.variant
     if variant is None:
-        return _unread(f"variant: {reading.problem}")
+        return _unread(reading.problem)
     # The substitutions at one residue share all but their names.
     key = (variant.position, variant.bases) if variant.mutant else variant[1:]
     effect, domain, exon, note, problem = places.get(key) or places.setdefault(key, _place(variant))
