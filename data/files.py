@@ -17,7 +17,8 @@ def read_up_to(path: Path, limit: int) -> bytes:
     """A file's content, cut one byte past the limit: enough to show that it is too large."""
     try:
         with path.open("rb") as stream:
-            return stream.read(limit + 1)
+            size = os.fstat(stream.fileno()).st_size
+            return stream.read(min(size or limit, limit) + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 

@@ -1,37 +1,34 @@
-"""Reading a user's CSV, TSV or Excel file as text, wherever in it the table lies."""
+"""Reading a user's file as a table of text, wherever in the file the table lies."""
 
-import csv
 import io
-import logging
+import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import islice, zip_longest
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from prognostica.data.columns import foreign_unit, header_score, names_units, words
+from prognostica.data.columns import foreign_unit, header_score, names_units
+from prognostica.data.delimited import SEPARATORS, Delimited, as_utf8
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field
 from prognostica.data.files import read_up_to
+from prognostica.data.headers import find_header, join_headers, summary_rows
+from prognostica.data.limits import LIMITS, SCORED_LIMITS, Limits
+from prognostica.data.sheets import HEADER_WITHIN_ROWS, Sheet, is_filled
+from prognostica.data.statistical import read_statistical, statistical_format
+from prognostica.data.workbooks import open_workbook
 
-MAX_BYTES = 200_000_000
-MAX_ROWS = 1_000_000
-MAX_COLUMNS = 500
-MAX_CELLS = 50_000_000
-HEADER_WITHIN_ROWS = 50
-SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls")
+MAX_BYTES = LIMITS.size
+MAX_ROWS = LIMITS.rows
+SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls", "sav", "zsav", "dta", "sas7bdat", "xpt")
 """The kinds of file that can be read."""
 
-_BATCH_ROWS = 500  # Few enough to be gone before the garbage collector looks twice
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_SUMMARY_WORDS = {"total", "totals", "grand total", "sum", "mean", "average", "median"}
-
-Rows = Callable[[], Iterator[list[str]]]
+_OPENING_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -58,6 +55,8 @@ class Table:
     """What the file declares each code to mean, by column and by the code's text."""
     missing: Mapping[str, Set[str]] = field(default_factory=dict)
     """The codes that the file declares to be missing values, by column."""
+    typed: tuple[int, ...] = ()
+    """The positions of the columns in which the file held numbers or dates as such."""
 
     @classmethod
     def from_rows(cls, rows: Sequence[Mapping[str, str]] | pd.DataFrame) -> "Table":
@@ -69,7 +68,7 @@ class Table:
     def from_frame(cls, frame: pd.DataFrame) -> "Table":
         """A frame of any types, as the text that a file of it would hold."""
         try:
-            _check_limits(*frame.shape)
+            LIMITS.check_shape(*frame.shape)
         except InputError as error:
             raise InputError(f"Cannot read the table: {error}") from error
         headers = tuple(map(str, frame.columns))
@@ -90,10 +89,14 @@ def _as_text(column: pd.Series) -> pd.api.extensions.ExtensionArray:
 def read_file(
     path: Path, fields: Sequence[Field], *, sheet: str | None = None, header_row: int | None = None
 ) -> Table:
-    """The table in a file on disk."""
-    return read_table(
-        read_up_to(path, MAX_BYTES), path.name, fields, sheet=sheet, header_row=header_row
-    )
+    """As `read_table`, for a file on disk. The output of `score` may pass the usual limits."""
+    content, limits = read_up_to(path, MAX_BYTES), LIMITS
+    if _is_scored(content, path):
+        limits = SCORED_LIMITS
+        if len(content) > MAX_BYTES and path.is_file():
+            del content
+            content = read_up_to(path, limits.size)
+    return read_table(content, path.name, fields, sheet=sheet, header_row=header_row, limits=limits)
 
 
 def read_table(
@@ -103,118 +106,163 @@ def read_table(
     *,
     sheet: str | None = None,
     header_row: int | None = None,
+    limits: Limits = LIMITS,
 ) -> Table:
-    """The table whose header names most of these fields, on any sheet, with any separator."""
+    """The table in a file. Unless chosen, its sheet and header are those that name the fields."""
     try:
-        if len(content) > MAX_BYTES:
-            raise InputError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB. Split it.")
+        limits.check_size(len(content))
         if header_row is not None and header_row < 1:
             raise InputError("the header row is counted from 1.")
         if content.startswith(_WORKBOOK_SIGNATURES):
-            return _absorb_units(_read_workbook(content, fields, sheet, header_row), fields)
-        return _absorb_units(_read_text(content, fields, header_row), fields)
+            return _read_workbook(content, fields, sheet, header_row, limits)
+        if sheet:
+            raise InputError(f'it is not a workbook, and has no sheet "{sheet}".')
+        if statistical_format(content):
+            return _read_statistical(content, limits)
+        return _read_text(as_utf8(content), fields, header_row, limits)
     except InputError as error:
         raise InputError(f"Cannot read {filename}: {error}") from error
 
 
-def _read_text(content: bytes, fields: Sequence[Field], header_row: int | None) -> Table:
-    from bs4 import UnicodeDammit
-
-    logging.getLogger("bs4.dammit").disabled = True  # It would add a line to our own message.
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    if "\0" in text:
-        raise InputError("it holds something other than text. Save it as CSV (UTF-8) or .xlsx.")
-    if max(text.count("\n"), text.count("\r")) > 2 * MAX_ROWS:
-        raise _too_many_rows()
-    every_line = io.StringIO(text, newline="").readlines()
-    opening = every_line[: 2 * HEADER_WITHIN_ROWS]
-    found = {
-        separator: _find_header(partial(_split, opening, separator, strict=False), fields)
-        for separator in ",;\t|"
-    }
-    separator = max(found, key=lambda option: found[option][0])
-    start = header_row - 1 if header_row else found[separator][1]
-    table = _collect(partial(_split, every_line, separator, strict=True), start)
-    return replace(table, decimal_comma=separator == ";")
+def _is_scored(content: bytes, path: Path) -> bool:
+    opening = content[:_OPENING_BYTES]
+    if content.startswith(b"PK"):
+        source = path if path.is_file() else io.BytesIO(content)
+        # Damage is for the reader to report.
+        with (
+            suppress(Exception),
+            zipfile.ZipFile(source) as archive,
+            archive.open("xl/worksheets/sheet1.xml") as stream,
+        ):
+            opening = stream.read(_OPENING_BYTES)
+    return all(name in opening for name in (b"risk_low", b"risk_high", b"problem", b"evidence"))
 
 
-def _split(lines: list[str], separator: str, strict: bool) -> Iterator[list[str]]:
-    # A space before a quote is the only one that must be skipped; others belong to the cell.
-    spaced = any(f'{separator} "' in line for line in lines[:HEADER_WITHIN_ROWS])
-    reader = csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=spaced)
-    try:
-        yield from reader
-    except csv.Error as error:
-        raise InputError(
-            f"at or before line {reader.line_num}, a quotation mark is unpaired or a cell is "
-            f"too long ({error})."
-        ) from error
+def _read_text(
+    content: bytes, fields: Sequence[Field], header_row: int | None, limits: Limits
+) -> Table:
+    found = []
+    for separator in SEPARATORS:
+        text = Delimited(content, separator)
+        rows = text.opening(header_row + 10 if header_row else HEADER_WITHIN_ROWS)
+        start = header_row - 1 if header_row else 0
+        at, score = find_header(rows[start : header_row or None], fields)
+        header, *below = rows[start + at :] or [[]]
+        overflowing = sum(len(row) > len(header) for row in below)
+        rank = score, sum(bool(cell.strip()) for cell in header), -overflowing
+        found.append((rank, text, start + at + 1, len(header)))
+    _, text, line, width = max(found, key=lambda option: option[0])
+    table = _collect(text.read(width, limits), fields, line, bool(header_row), limits, width)
+    return replace(table, decimal_comma=text.separator == ";")
 
 
 def _read_workbook(
-    content: bytes, fields: Sequence[Field], sheet: str | None, header_row: int | None
+    content: bytes, fields: Sequence[Field], name: str | None, line: int | None, limits: Limits
 ) -> Table:
-    from prognostica.data.workbooks import read_sheets
-
-    sheets = read_sheets(content)
-    if not sheets:
-        raise InputError("it has no visible sheet.")
-    found = {name: _find_header(rows, fields) for name, rows in sheets.items()}
-    name = sheet or max(found, key=lambda option: found[option][0][:2])
-    if name not in sheets:
-        raise InputError(f'it has no sheet "{name}". Its sheets are {", ".join(sheets)}.')
-    table = _collect(sheets[name], header_row - 1 if header_row else found[name][1])
-    table = replace(table, sheets=tuple(sheets), sheet=name)
-    if len(sheets) == 1:
-        return table
-    return replace(table, notes=(f'Only the sheet "{name}" was read, of {len(sheets)} sheets.',))
-
-
-def _find_header(rows: Rows, fields: Sequence[Field]) -> tuple[tuple[int, int, int], int]:
-    """How good the best header is, and its position."""
-    opening = [row[: MAX_COLUMNS + 1] for row in islice(rows(), HEADER_WITHIN_ROWS)]
-    filled = [sum(bool(cell.strip()) for cell in row) for row in opening]
-    matches = [header_score(row, fields) for row in opening]
-    if not any(filled):
-        return (-1, 0, 0), 0
-    if any(matches):
-        start = max(range(len(opening)), key=lambda at: (matches[at], filled[at]))
-    else:
-        start = next(at for at, count in enumerate(filled) if count > max(filled) / 2)
-    overflowing = sum(len(row) > len(opening[start]) for row in opening[start:])
-    return (matches[start], filled[start], -overflowing), start
-
-
-def _collect(rows: Rows, start: int) -> Table:
-    remaining = islice(rows(), start, None)
-    headers = next(remaining, [])
-    if not "".join(headers).strip():
-        raise InputError(f"it is empty, or has no header in its first {HEADER_WITHIN_ROWS} rows.")
-    batches: list[pa.Table] = []
-    numbers: list[int] = []
-    faults: dict[int, str] = {}
-    numbered = ((at, row) for at, row in enumerate(remaining, start + 2) if "".join(row).strip())
-    while batch := list(islice(numbered, _BATCH_ROWS)):
-        for position, (_, row) in enumerate(batch, len(numbers)):
-            if len(row) > len(headers) and "".join(row[len(headers) :]).strip():
-                faults[position] = "more cells than the header; a separator may be inside a value"
-        numbers += [at for at, _ in batch]
-        _check_limits(len(numbers), max(len(headers), *(len(row) for _, row in batch)))
-        columns = zip_longest(*(row for _, row in batch), fillvalue="")
-        arrays = {str(at): pa.array(cells, pa.large_string()) for at, cells in enumerate(columns)}
-        batches.append(pa.table(arrays))
-    if not batches:
-        raise InputError("it has a header but no rows.")
-    cells = pa.concat_tables(batches, promote_options="default").combine_chunks().to_pandas()
-    width = max(len(headers), cells.shape[1])
-    cells = cells.reindex(columns=[str(at) for at in range(width)], fill_value="").fillna("")
-    headers += [""] * (width - len(headers))
-    kept = [at for at in range(width) if headers[at].strip() or (cells.iloc[:, at] != "").any()]
-    written = tuple(headers[at] for at in kept)
-    cells = cells.iloc[:, kept].astype("str").set_axis(_unique_names(written), axis=1)
-    return Table(
-        cells, np.array(numbers), written, faults | _summary_rows(cells), header_row=start + 1
+    with open_workbook(content, limits) as book:
+        if name and name not in book.names:
+            listed = ", ".join(f'"{one}"' for one in book.names)
+            raise InputError(f'it has no sheet "{name}". Its sheets are {listed}.')
+        found = []
+        for one in [name] if name else book.names:
+            opening = book.read(one, line or HEADER_WITHIN_ROWS)
+            start = int(opening.lines.searchsorted(line or 1))
+            rows = opening.rows(start, HEADER_WITHIN_ROWS)
+            at, score = find_header(rows, fields)
+            rank = score, sum(map(bool, rows[at])) if rows else 0
+            found.append((rank, one, line or (int(opening.lines[at]) if rows else 1)))
+        _, name, header_row = max(found, key=lambda option: option[0])
+        try:
+            table = _collect(book.read(name), fields, header_row, bool(line), limits)
+        except InputError as error:
+            raise InputError(f'in the sheet "{name}", {error}') from error
+    notes = [f'Only the sheet "{name}" was read, of {len(book.names)} sheets.'] * (
+        len(book.names) > 1
     )
+    return replace(table, sheets=tuple(book.names), sheet=name, notes=(*notes, *table.notes))
+
+
+def _read_statistical(content: bytes, limits: Limits) -> Table:
+    cells, declared = read_statistical(content, limits)
+    if cells.empty:
+        raise InputError("it has no rows.")
+    return Table(
+        cells,
+        np.arange(len(cells)) + 1,
+        tuple(cells.columns),
+        labels=declared["labels"],
+        missing={name: frozenset(codes) for name, codes in declared["missing"].items()},
+        typed=tuple(declared["typed"]),
+    )
+
+
+def _collect(
+    sheet: Sheet,
+    fields: Sequence[Field],
+    line: int,
+    chosen: bool,
+    limits: Limits,
+    width: int | None = None,
+) -> Table:
+    """The table below this row. In text of a known `width`, a cell beyond it is a fault."""
+    top = int(sheet.lines.searchsorted(line))
+    if line not in sheet.lines[top : top + 1]:
+        if chosen:
+            raise InputError(f"row {line:,} is empty, and cannot be the header.")
+        raise InputError(f"it is empty, or has no header in its first {HEADER_WITHIN_ROWS} rows.")
+    headers, top, start = _header(sheet, fields, top, chosen)
+    lines = sheet.lines[start:]
+    if not len(lines):
+        raise InputError("it has a header but no rows.")
+    names, columns, faults = {}, [], {}
+    for (place, column), header in zip(sheet.columns.items(), headers, strict=True):
+        body = column[start:]
+        if header.strip() or is_filled(body).any():
+            names[place] = header
+            columns.append(pd.array(body, dtype="str"))
+            if width is not None and place >= width:
+                cause = "more cells than the header; a separator may be inside a value"
+                faults |= dict.fromkeys(np.flatnonzero(is_filled(body)).tolist(), cause)
+    limits.check_shape(len(lines), len(columns))
+    written = tuple(names.values())
+    cells = pd.DataFrame(dict(zip(_unique_names(written), columns, strict=True)), copy=False)
+    summaries = [*summary_rows(cells), *np.flatnonzero(np.isin(lines, sheet.summaries)).tolist()]
+    faults |= dict.fromkeys(summaries, "this is a summary row, not a patient")
+    table = Table(
+        cells,
+        lines,
+        written,
+        faults,
+        notes=(*_layout_notes(sheet, top, start), *sheet.notes),
+        header_row=int(sheet.lines[top]),
+        typed=tuple(at for at, place in enumerate(names) if place in sheet.typed),
+    )
+    return _absorb_units(table, fields)
+
+
+def _header(
+    sheet: Sheet, fields: Sequence[Field], at: int, chosen: bool
+) -> tuple[list[str], int, int]:
+    """The columns' names, and the positions of the header's first row and of the row after it."""
+    for top in (at,) if chosen or not at else (at, at - 1):
+        adjacent = top + 2 < len(sheet.lines) and sheet.lines[top] + 1 == sheet.lines[top + 1]
+        if adjacent and (joined := join_headers(*sheet.rows(top, 2), fields=fields)):
+            return joined, top, top + 2
+    return sheet.rows(at, 1)[0], at, at + 1
+
+
+def _layout_notes(sheet: Sheet, top: int, start: int) -> list[str]:
+    def rows(count: int) -> str:
+        return "1 row" if count == 1 else f"{count:,} rows"
+
+    line, notes = sheet.lines[top], []
+    if start - top > 1:
+        notes.append(f"Rows {line} and {line + 1} were read together as the header.")
+    if top:
+        notes.append(f"Skipped {rows(top)} above the header in row {line}.")
+    if hidden := int(np.isin(sheet.lines[start:], sheet.hidden).sum()):
+        notes.append(f"Included {rows(hidden)} that the sheet hides or filters out.")
+    return notes
 
 
 def _absorb_units(table: Table, fields: Sequence[Field]) -> Table:
@@ -241,15 +289,6 @@ def _absorb_units(table: Table, fields: Sequence[Field]) -> Table:
     )
 
 
-def _summary_rows(cells: pd.DataFrame) -> dict[int, str]:
-    """Closing rows of totals or averages, which could otherwise pass for patients."""
-    return {
-        position: "this is a summary row, not a patient"
-        for position, first in cells.iloc[-4:, 0].items()
-        if words(first) in _SUMMARY_WORDS
-    }
-
-
 def _unique_names(headers: Sequence[str]) -> list[str]:
     names: list[str] = []
     seen: Counter[str] = Counter()
@@ -260,16 +299,3 @@ def _unique_names(headers: Sequence[str]) -> list[str]:
             name = f"{stem} [{seen[stem] + 1}]"
         names.append(name)
     return names
-
-
-def _check_limits(rows: int, columns: int) -> None:
-    if rows > MAX_ROWS:
-        raise _too_many_rows()
-    if columns > MAX_COLUMNS:
-        raise InputError(f"it has more than the limit of {MAX_COLUMNS} columns.")
-    if rows * columns > MAX_CELLS:
-        raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells. Split it.")
-
-
-def _too_many_rows() -> InputError:
-    return InputError(f"it has more than the limit of {MAX_ROWS:,} rows. Split it.")
