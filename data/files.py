@@ -2,11 +2,13 @@
 
 import os
 import secrets
+import shutil
 import signal
 import stat
+import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -25,53 +27,90 @@ def read_up_to(path: Path, limit: int) -> bytes:
 
 def check_destination(path: Path, *inputs: Path | None) -> None:
     """Refuse, before any work, a name that cannot be written or would replace an input."""
-    if path.is_dir() or not path.resolve().parent.is_dir():
-        raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
-    if path.is_file() and any(one and one.is_file() and one.samefile(path) for one in inputs):
-        raise InputError(f"Writing to {path} would replace an input. Choose another name.")
+    with _writing(path):
+        if path.is_dir() or not path.resolve().parent.is_dir():
+            raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
+        if path.is_file() and any(
+            os.path.isfile(one or "") and path.samefile(one or "") for one in inputs
+        ):
+            raise InputError(f"Writing to {path} would replace an input. Choose another name.")
+        if path.is_file() or not path.exists():
+            _check_replaceable(path)
+            # Only trying shows what a full disk, a quota or a network share will allow.
+            with tempfile.TemporaryFile(dir=path.resolve().parent, buffering=0) as trial:
+                trial.write(b"\n")
 
 
-def write_file(path: Path, content: bytes) -> None:
+def check_room(path: Path, size: int) -> None:
+    """Refuse a file of about this size where the disk has no room for it."""
+    with _writing(path):
+        if path.is_file() or not path.exists():
+            free = shutil.disk_usage(path.resolve().parent).free
+            if free < size:
+                raise InputError(
+                    f"Cannot write {path}: it needs about {size / 10**6:,.1f} MB, "
+                    f"and the disk has {free / 10**6:,.1f} MB free."
+                )
+
+
+def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Replace a file in one step, so that a failure leaves the earlier one whole."""
-    try:
+    chunks = [content] if isinstance(content, bytes) else content
+    with _writing(path):
         if path.exists() and not path.is_file():
-            path.write_bytes(content)
-            return
-        with _endings_delayed():
-            _replace(path.resolve(), content)
+            with path.open("wb") as stream:
+                stream.writelines(chunks)
+        else:
+            _check_replaceable(path)
+            _replace(path.resolve(), chunks)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def _replace(target: Path, content: bytes) -> None:
+def _check_replaceable(path: Path) -> None:
+    # Renaming another file over this one would need no leave to write to it.
+    with suppress(FileNotFoundError):
+        if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+            raise InputError(f"Cannot write {path}: it is read-only.")
+
+
+def _replace(target: Path, chunks: Iterable[bytes]) -> None:
     mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
     # Should a power cut leave this file behind, it is in plain sight.
     draft = target.with_name(f"{target.name[:50]}.unfinished-{secrets.token_hex(4)}")
-    try:
-        if not _write_unnamed(target if mode is None else draft, content, mode):
+    with ExitStack() as stack:
+        descriptor = _open_unnamed(target.parent, mode or 0o666)
+        if descriptor is not None:
+            stream = stack.enter_context(open(descriptor, "wb"))
+            stream.writelines(chunks)
+            stream.flush()
+        stack.enter_context(_endings_delayed())
+        stack.callback(draft.unlink, missing_ok=True)
+        if descriptor is None:
             with open(draft, "xb", opener=partial(os.open, mode=mode or 0o666)) as stream:
-                stream.write(content)
+                stream.writelines(chunks)
+        else:
+            # Python follows the link only if it is given a descriptor; an absolute path ignores it.
+            name = target if mode is None and not target.exists() else draft
+            os.link(f"/proc/self/fd/{descriptor}", name, src_dir_fd=descriptor)
         if draft.exists():
             if mode is not None:
                 draft.chmod(mode)
             os.replace(draft, target)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
-def _write_unnamed(path: Path, content: bytes, mode: int | None) -> bool:
-    """Name a file only once it is whole, so that a killed process leaves none. Linux alone can."""
-    if not hasattr(os, "O_TMPFILE"):
-        return False
-    with suppress(OSError):
-        descriptor = os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, mode or 0o666)
-        with open(descriptor, "wb") as stream:
-            stream.write(content)
-            stream.flush()
-            # Python follows the link only if it is given a descriptor; an absolute path ignores it.
-            os.link(f"/proc/self/fd/{descriptor}", path, src_dir_fd=descriptor)
-        return True
-    return False
+def _open_unnamed(folder: Path, mode: int) -> int | None:
+    """A file to be named once whole, so that a killed process leaves none. Linux alone can."""
+    if hasattr(os, "O_TMPFILE") and os.path.isdir("/proc/self/fd"):
+        with suppress(OSError):
+            return os.open(folder, os.O_TMPFILE | os.O_WRONLY, mode)
+    return None
 
 
 @contextmanager

@@ -34,7 +34,7 @@ _SHARED, _WRITTEN, _BOOLEAN, _ISO_DATE, _ERROR = range(len(Format), len(Format) 
 _KINDS = {"s": _SHARED, "str": _WRITTEN, "inlineStr": _WRITTEN, "b": _BOOLEAN}
 _KINDS |= {"d": _ISO_DATE, "e": _ERROR}
 _DIGITS = "0123456789"
-_ESCAPE = re.compile("_x(00[0-9A-Fa-f]{2})_")
+_ESCAPE = re.compile("_x(00[0-9A-Fa-f]{2}|FFF[EF])_")
 _AGGREGATE = re.compile(
     r"(?:SUM|SUBTOTAL|AVERAGE|MEDIAN|MIN|MAX|COUNT|STDEV)[A-Z.]*\((?:\d+,)?"
     r"\$?([A-Z]+)\$?(\d+):\$?\1\$?(\d+)"
@@ -311,7 +311,7 @@ class _Cells(_Reader):
 
 def _unescaped(texts: pa.Array) -> pa.Array:
     """Excel writes a control character as _x000D_."""
-    if not pc.any(pc.match_substring(texts, "_x00")).as_py():
+    if not pc.any(pc.match_substring(texts, "_x")).as_py():
         return texts
     plain = [_ESCAPE.sub(lambda found: chr(int(found[1], 16)), one) for one in texts.tolist()]
     return pa.array(plain, TEXT)

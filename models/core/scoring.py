@@ -1,12 +1,14 @@
 """From text to risks: the one path behind the calculators, the cohort page and `score`."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from prognostica.data.columns import match_columns
 from prognostica.data.fields import Field, Kind
@@ -17,6 +19,7 @@ from prognostica.models.core.model import RISKS, Explanation, RiskModel
 
 DECIMALS = 6
 MAIN_DRIVERS = 3
+BATCH_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,12 @@ class Rows:
         usable[self.problems["row"].to_numpy()] = False
         return usable
 
+    def part(self, start: int, stop: int) -> "Rows":
+        """The rows between two positions, on their own index."""
+        first, last = self.problems["row"].to_numpy().searchsorted([start, stop])
+        problems = self.problems.iloc[first:last]
+        return Rows(self.values.iloc[start:stop], problems.assign(row=problems["row"] - start))
+
 
 @dataclass(frozen=True)
 class Scores:
@@ -47,13 +56,16 @@ class Scores:
 
     def beside(self, table: Table, frame: pd.DataFrame | None = None) -> pd.DataFrame:
         """The input's columns, then the results. `frame` is what the table was made from."""
-        cells = table.cells if frame is None else frame
+        start = self.results.index[0] if len(self.results) else 0
+        cells = (table.cells if frame is None else frame).iloc[start : start + len(self.results)]
         # An earlier run's `risk` must not be mistaken for this one's.
         taken = set(self.results.columns)
         given = table.headers if frame is None else frame.columns
         headers = [f"{name}_input" if name in taken else name for name in given]
-        parts = [cells.set_axis(headers, axis=1).reset_index(drop=True), self.results]
-        return pd.concat(parts, axis=1).set_axis(cells.index)
+        parts = [cells.set_axis(headers, axis=1).set_axis(self.results.index), self.results]
+        scored = pd.concat(parts, axis=1).set_axis(cells.index)
+        scored.attrs["typed"] = table.typed
+        return scored
 
 
 @dataclass(frozen=True)
@@ -151,6 +163,23 @@ def score_rows(
     return Scores(rows, results)
 
 
+def score_batches(
+    condition: Condition, rows: Rows, model: RiskModel, explain: bool = False
+) -> Iterator[Scores]:
+    """As `score_rows`, a run of rows at a time. Every run has the same columns."""
+    count = len(rows.values)
+    if count <= BATCH_ROWS:
+        yield score_rows(condition, rows, model, explain)
+        return
+    # A run in which no row has a risk would otherwise lack the explanation's columns.
+    first = int(rows.usable.argmax())
+    like = score_rows(condition, rows.part(first, first + 1), model, explain).results
+    texts = dict.fromkeys(like.select_dtypes("str"), "str")
+    for start in range(0, count, BATCH_ROWS):
+        scores = score_rows(condition, rows.part(start, start + BATCH_ROWS), model, explain)
+        yield Scores(scores.rows, scores.results.reindex(columns=like.columns).astype(texts))
+
+
 def score_patient(
     condition: Condition,
     answers: Mapping[str, str],
@@ -215,11 +244,12 @@ def _interpret(
     return values, barred
 
 
-def _problem_text(rows: Rows) -> np.ndarray:
-    text = np.full(len(rows.values), "", dtype=object)
-    for row, name, cause in zip(*(rows.problems[c].tolist() for c in rows.problems), strict=True):
-        text[row] += ("; " if text[row] else "") + (f"{name}: {cause}" if name else cause)
-    return text
+def _problem_text(rows: Rows) -> pd.api.extensions.ExtensionArray:
+    names, causes = (rows.problems[column].astype("str") for column in ("field", "cause"))
+    phrases = pa.table({"text": (names + ": ").where(names != "", "") + causes})["text"]
+    ends = rows.problems["row"].to_numpy().searchsorted(np.arange(len(rows.values) + 1))
+    by_row = pa.LargeListArray.from_arrays(ends, phrases.combine_chunks())
+    return pd.array(pc.binary_join(by_row, pa.scalar("; ", phrases.type)), dtype="str")
 
 
 def _round_keeping_sum(parts: pd.DataFrame) -> pd.DataFrame:

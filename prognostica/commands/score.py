@@ -1,10 +1,20 @@
 """Add a risk to every row of a table."""
 
 import argparse
+import os
 import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from prognostica.commands.arguments import add_condition, add_table, table_options
+from prognostica.data.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SAMPLED_ROWS = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,25 +29,40 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     """Carry the command out."""
     from prognostica import api
+    from prognostica.api.scoring import start_scoring
     from prognostica.data import export, files
 
-    condition = options.condition
-    if options.output:
-        files.check_destination(options.output, options.file, options.model, Path(condition))
+    condition, output = options.condition, options.output
+    if output:
+        files.check_destination(output, options.file, options.model, Path(condition))
     if options.model:
         condition = api.load_model(options.model, condition)
-    scored = api.score(
-        condition,
-        options.file,
-        explain=options.explain,
-        **table_options(options),
-    )
-    notes = scored.attrs.pop("notes")
-    if options.output is None:
-        sys.stdout.buffer.write(export.to_csv(scored, for_spreadsheet=False))
-        sys.stdout.buffer.flush()
-    elif options.output.suffix.lower() == ".xlsx":
-        files.write_file(options.output, export.to_excel(scored))
+    scoring = start_scoring(condition, options.file, options.explain, table_options(options))
+    table, first = scoring.table, next(scoring.batches)
+    batches, count = chain([first], scoring.batches), len(table.cells)
+    as_workbook = output and output.suffix.lower() == ".xlsx"
+    if as_workbook:
+        export.check_fits_excel(table.cells, table.lines, table.sheet)
+
+    def chunks(frames: Iterable["pd.DataFrame"]) -> Iterator[bytes]:
+        return export.excel_chunks(frames, count) if as_workbook else export.csv_chunks(frames)
+
+    if output:
+        sample = first.head(_SAMPLED_ROWS)
+        files.check_room(output, sum(map(len, chunks([sample]))) * count // max(len(sample), 1))
+        files.write_file(output, chunks(batches))
     else:
-        files.write_file(options.output, export.to_csv(scored, for_spreadsheet=False))
-    print(*notes, file=sys.stderr)
+        _print(chunks(batches))
+    print(*scoring.notes, file=sys.stderr)
+
+
+def _print(chunks: Iterable[bytes]) -> None:
+    try:
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        # Python would otherwise try again as it exits, and add lines of its own.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise InputError(f"Cannot write the output: {error.strerror}.") from error

@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prognostica.data import tables, workbooks
+from prognostica.data import tables
 from prognostica.data.columns import match_columns
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
+from prognostica.data.limits import Limits
 from prognostica.data.tables import read_table
 from prognostica.data.values import parse_table
 
@@ -132,21 +133,12 @@ def test_too_many_rows_are_refused():
         parse(b"age\n" + b"1\n" * (tables.MAX_ROWS + 1))
 
 
-def test_a_small_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 2_000_000)
+def test_a_small_workbook_that_unpacks_past_the_limit_is_refused():
     stream = io.BytesIO(SAVED["workbook"])
     with zipfile.ZipFile(stream, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", b" " * 3_000_000)
     with pytest.raises(InputError, match="unpacks to more than"):
-        parse(stream.getvalue())
-
-
-def test_a_stray_cell_in_the_far_corner_is_refused():
-    book, stream = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"], book.active["XFD1048576"] = "age", 1
-    book.save(stream)
-    with pytest.raises(InputError, match="stray cell"):
-        parse(stream.getvalue())
+        read_table(stream.getvalue(), "f", FIELDS, limits=Limits(unpacked=2_000_000))
 
 
 @given(

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from prognostica.data.workbooks import read_sheets
+from prognostica.data.tables import read_file
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.variants.names import Effect, read_variant
 from prognostica.models.variants.reported.entries import load_catalogue
@@ -29,10 +29,8 @@ EXPECTED = {
 
 @pytest.fixture(scope="module")
 def champ(sources):
-    header, *cells = read_sheets((sources / "champ_2020.xlsx").read_bytes())[
-        "CHAMP Mutation List"
-    ]()
-    rows = pd.DataFrame(cells, columns=header).apply(lambda column: column.str.strip())
+    table = read_file(sources / "champ_2020.xlsx", (), sheet="CHAMP Mutation List", header_row=1)
+    rows = table.cells.set_axis(table.headers, axis=1).apply(lambda column: column.str.strip())
     names = rows["HGVS cDNA"].where(rows["HGVS cDNA"] != "Not reported", rows["HGVS Protein"])
     variants = [read_variant(F8, name).variant for name in names]
     return rows.assign(
