@@ -137,17 +137,17 @@ class Delimited:
             start = end
 
     @cached_property
-    def _sound(self) -> re.Pattern[bytes]:
-        """Text in which each quotation mark is inside a cell, or is closed on its own line."""
+    def _closed(self) -> re.Pattern[bytes]:
+        """A quoted cell on one line. One that begins with a separator could be two ditto marks."""
         mark = re.escape(self.separator).encode()
-        inside = rb"(?<=[^%b\r\n])" % mark + (rb"(?<!%b )" % mark if self._spaced else b"")
-        closed = rb'"(?!%b)(?:[^"\r\n]++|"")*+"(?![^%b\r\n])' % (mark, mark)
-        return re.compile(rb'(?:[^"]++|%b"|%b)*+' % (inside, closed))
+        return re.compile(rb'"(?!%b)(?:[^"\r\n]++|"")*+"(?![^%b\r\n])' % (mark, mark))
 
     @cached_property
-    def _lone(self) -> re.Pattern[bytes]:
+    def _sound(self) -> re.Pattern[bytes]:
+        """Text in which each quotation mark is within a cell, or is that of a closed cell."""
         mark = re.escape(self.separator).encode()
-        return re.compile(rb'(?:(?<![^%b\r\n])|(?<=%b ))"(?= *(?![^%b\r\n]))' % (mark, mark, mark))
+        within = rb"(?<=[^%b\r\n])" % mark + (rb"(?<!%b )" % mark if self._spaced else b"")
+        return re.compile(rb'(?:[^"]++|%b"|%b)*+' % (within, self._closed.pattern))
 
     def _next_doubtful_quote(self, start: int, end: int) -> int:
         if (first := self.content.find(b'"', start, end)) < 0:
@@ -158,35 +158,39 @@ class Delimited:
     def _pass_quote(self, at: int, width: int) -> int:
         """Where the cell that begins with this quotation mark ends."""
         content, mark = self.content, self.separator.encode()
-        cell = _QUOTED.match(content, at)
-        closed = cell and content[cell.end() : cell.end() + 1] in (mark, b"\r", b"\n", b"")
-        end = cell.end() if cell and closed else at + 1
-        if end - at > _LONGEST_ROW:
-            closed, end = False, at + 1
-        start = _line_start(content, at)
-        lines = content[start : self._line_end(end).start()].splitlines()
-        lone = self._lone.match(content, at)
-        if closed:
-            # Would the lines that it joins be whole rows if it were a mere character?
-            widths = [self._width(line) for line in lines[:200] if line.strip()]
-            whole = widths.count(width)
-            if whole <= len(widths) / 2 or widths[0] < min(width, 2):
-                return end
-            if lone and self._lone.match(content, end - 1) and widths[0] == widths[-1] == width:
-                closed = False
-            elif (whole - 1) * (width - 1) < 3:
-                return end
-        if lone and (not closed or whole > 2):
-            self._dittos.append(at)
-            return at + 1
-        fault = f"takes in the {len(lines) - 1:,} rows below" if closed else "is not closed"
-        raise InputError(
-            f"a quotation mark on line {self._line(at):,} {fault}. "
-            "Remove it, or save the table as .xlsx."
-        )
+        endings = (mark, b"\r", b"\n", b"")
+        lone = content[at + 1 : at + 9].lstrip(b" ")[:1] in endings
+        cell = _QUOTED.match(content, at, at + _LONGEST_ROW)
+        fault = "is not closed"
+        if cell and content[cell.end() : cell.end() + 1] in endings:
+            before = content[_line_start(content, at) : at]
+            after = content[cell.end() : self._line_end(cell.end()).start()]
+            lines = (before + cell[0] + after).splitlines()
+            # Would the lines that it joins be whole rows, if it were a mere character?
+            widths = [self._width(line) for line in lines if line.strip()]
+            whole = [one >= width for one in widths]
+            if len(lines) == 1:
+                paired = lone and cell[0].rstrip(b'" ').endswith(mark)
+                if not (paired and self._width(before + after) < width and whole[0]):
+                    return cell.end()
+            elif not (lone and whole[0] and (whole[-1] or sum(whole) > 2)):
+                swallowed = sum(one in (width, widths[0]) for one in widths[1:]) * whole[0]
+                if swallowed <= 0.7 * len(widths[1:]) or swallowed * (width - 1) < 4:
+                    return cell.end()
+            if not lone:
+                fault = f"takes in the rows down to line {self._line(cell.end()):,}"
+        if not lone:
+            raise InputError(
+                f"a quotation mark on line {self._line(at):,} {fault}. "
+                "Remove it, or save the table as .xlsx."
+            )
+        self._dittos.append(at)
+        return at + 1
 
     def _width(self, line: bytes) -> int:
-        return _QUOTED.sub(b"", self._lone.sub(b"", line)).count(self.separator.encode()) + 1
+        mark = self.separator.encode()
+        bare = re.sub(rb"(?<![^%b ])%b" % (re.escape(mark), self._closed.pattern), b"", line)
+        return bare.count(mark) + 1
 
     def _line_end(self, at: int) -> re.Match[bytes]:
         return next(_LINE_END.finditer(self.content, at))

@@ -61,8 +61,10 @@ def join_headers(upper: Row, lower: Row, fields: Sequence[Field]) -> list[str] |
     merged = any(a and a == b for a, b in pairs) and any(b and a != b for a, b in pairs)
     if merged and grouped and score >= above:
         return joined
-    # One drug below a heading may be a patient's. Without a group it takes two to make a header.
-    return joined if score > above + (not grouped) and score >= below + (not merged) else None
+    # Drugs below their headings are a patient's, if the row begins as a patient's would.
+    if not (grouped or merged) and pairs[0][1]:
+        return None
+    return joined if score > above and score >= below + (not merged) else None
 
 
 def summary_rows(cells: pd.DataFrame) -> list[int]:

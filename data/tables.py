@@ -3,8 +3,8 @@
 import io
 import zipfile
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -165,28 +165,25 @@ def _read_workbook(
             raise InputError(f'it has no sheet "{name}". Its sheets are {listed}.')
         found = []
         for one in [name] if name else book.names:
-            with _naming(one):
+            try:
                 opening = book.read(one, line or HEADER_WITHIN_ROWS)
+            except InputError:  # A sheet beyond the limits is refused only if there is no other.
+                found.append(((0, 0), one, 1))
+                continue
             start = int(opening.lines.searchsorted(line or 1))
             rows = opening.rows(start, HEADER_WITHIN_ROWS)
             at, score = find_header(rows, fields)
             rank = score, sum(map(bool, rows[at])) if rows else 0
             found.append((rank, one, line or (int(opening.lines[at]) if rows else 1)))
         _, name, header_row = max(found, key=lambda option: option[0])
-        with _naming(name):
+        try:
             table = _collect(book.read(name), fields, header_row, bool(line), limits)
+        except InputError as error:
+            raise InputError(f'in the sheet "{name}", {error}') from error
     notes = [f'Only the sheet "{name}" was read, of {len(book.names)} sheets.'] * (
         len(book.names) > 1
     )
     return replace(table, sheets=tuple(book.names), sheet=name, notes=(*notes, *table.notes))
-
-
-@contextmanager
-def _naming(sheet: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f'in the sheet "{sheet}", {error}') from error
 
 
 def _read_statistical(content: bytes, limits: Limits) -> Table:

@@ -211,7 +211,7 @@ def lines(count, notes):
 def test_an_unclosed_quote_is_reported_on_its_own_line():
     with pytest.raises(InputError, match="on line 12 is not closed"):
         read(lines(3000, {10: '"about five', 2000: '"fine, thanks"'}))
-    with pytest.raises(InputError, match="on line 12 takes in the 190 rows below"):
+    with pytest.raises(InputError, match="on line 12 takes in the rows down to line 202"):
         read(lines(300, {10: '"about five', 200: 'scar of 6"'}))
 
 
@@ -257,7 +257,7 @@ def test_every_row_is_scored_once_whatever_the_formats_and_batches(seed, tmp_pat
     monkeypatch.setattr(scoring, "BATCH_ROWS", chance.randrange(5, 10))
     pd.testing.assert_frame_equal(prognostica.score("ibd-covid", source, explain=True), whole)
     assert cli.main(["score", "ibd-covid", str(source), "--explain", "-o", str(output)]) == 0
-    written = (pd.read_excel if seed % 2 else pd.read_csv)(output)
+    written = pd.read_excel(output, engine="openpyxl") if seed % 2 else pd.read_csv(output)
     assert written["id"].tolist() == [row[0] for row in rows[1:]]
     assert list(written) == list(whole)
     np.testing.assert_array_equal(written["risk"], whole["risk"])

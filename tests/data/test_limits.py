@@ -16,6 +16,7 @@ from prognostica.data.errors import InputError
 from prognostica.data.limits import Limits
 from prognostica.data.tables import read_file, read_table
 
+CASE = ROOT / "tests" / "fixtures" / "cases" / "uncalculated-formula.xlsx"
 MEASURED = """
 import re, sys
 from pathlib import Path
@@ -40,13 +41,14 @@ def test_memory_follows_the_filled_cells(tmp_path):
 
 
 def with_sheet(rows, after="", text="age"):
-    book, plain, changed = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
-    book.active["A1"] = text
-    book.save(plain)
-    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(changed, "w", 8) as archive:
+    parts = {
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData>{after}</worksheet>",
+        "xl/sharedStrings.xml": f"<sst><si><t>{text}</t></si></sst>",
+    }
+    changed = io.BytesIO()
+    with zipfile.ZipFile(CASE) as source, zipfile.ZipFile(changed, "w", 8) as archive:
         for name in source.namelist():
-            sheet = f"<worksheet><sheetData>{rows}</sheetData>{after}</worksheet>"
-            archive.writestr(name, sheet if name.endswith("sheet1.xml") else source.read(name))
+            archive.writestr(name, parts.get(name) or source.read(name))
     return changed.getvalue()
 
 
@@ -59,7 +61,7 @@ SHARED, NUMBER = '<row><c t="s"><v>0</v></c></row>', "<row><c><v>1</v></c></row>
         (with_sheet(SHARED * 500, text="x" * 30_000), "unpacks to more"),
         (with_sheet("<a>" * 1000), "damaged"),
         (with_sheet(f"<row><c><v>{'1' * 6_000_000}</v></c></row>"), "damaged"),
-        (with_sheet(f"<row>{'<c><v>1</v></c>' * 600}</row>"), 'sheet "Sheet".* 500 columns'),
+        (with_sheet(f"<row>{'<c><v>1</v></c>' * 600}</row>"), 'sheet "Clinic".* 500 columns'),
         (with_sheet(NUMBER * 9, '<mergeCell ref="A1:XFD1048576"/>' * 9), "overlap"),
         (b"age\n1" + b"," * 6_000_000, "line 2 is longer"),
     ],
