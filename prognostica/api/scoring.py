@@ -48,7 +48,7 @@ def start_scoring(
     condition = find_condition(condition)
     model, read = condition.load_model(), read_input(table, condition.inputs, condition, options)
     match = read.match
-    rows = read_rows(condition, read.table, match, read.conventions)
+    rows = read_rows(condition, read.table, match, read.conventions, model.inputs)
     notes = [f"Scored {rows.usable.sum():,} of {len(rows.values):,} rows.", *read.notes]
     if absent := [name for name in model.inputs if name not in match]:
         notes.append(f"No column, so taken as unknown: {', '.join(absent)}.")
