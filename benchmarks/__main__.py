@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import browser, classroom, commands, libraries
+from benchmarks import browser, censored, classroom, commands, libraries
 
 BENCHMARKS = {
     "first-result": browser.first_result,
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "pages": browser.other_pages,
     "score": commands.score,
     "validate": commands.validate,
+    "censored": censored.censored,
     "train": commands.train,
     "growth": commands.growth,
     "libraries": libraries.libraries,

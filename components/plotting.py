@@ -7,8 +7,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from prognostica.components import palette
+from prognostica.components.downloads import figure_buttons
 
-_CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
+_CONFIG = {"displaylogo": False, "modeBarButtons": [["resetScale2d"]]}
 
 
 def figure(
@@ -45,5 +46,7 @@ def figure(
 
 
 def show(chart: go.Figure, key: str, alt: str) -> None:
-    """Draw a figure at the container's width."""
-    st.plotly_chart(chart, key=key, alt=alt, config=_CONFIG)
+    """Draw a figure at the container's width. Its files are named after `alt`'s first sentence."""
+    with st.container(gap=None):
+        st.plotly_chart(chart, key=key, alt=alt, config=_CONFIG)
+        st.html(figure_buttons(alt))

@@ -25,9 +25,10 @@ from prognostica.components.cohort.validate import (
     subgroups_html,
 )
 from prognostica.components.cohort.workspace import Workspace, callback
+from prognostica.components.downloads import DOWNLOADS, figure_buttons
 from prognostica.components.frame import DISCLAIMER, plain
 from prognostica.components.performance.overview import TITLES, overview_charts
-from prognostica.components.performance.tables import STYLES, Cell, table_html
+from prognostica.components.performance.tables import STYLES, Cell, metric_cell, table_html
 from prognostica.data.errors import InputError
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.saved.model_file import VERSION, load_model
@@ -128,7 +129,9 @@ def report_html(workspace: Workspace, validation: Validation) -> str:
         basis=cohort.basis,
         matched=[(field.label, workspace.match[field.name]) for field in matched],
         absent=[field.label for field in condition.fields if field not in matched],
-        flow=Markup(tables.flow_html(cohort)),
+        flow=Markup(tables.flow_html(cohort, to_share=True)),
+        censoring=cohort.follow_up and metrics.follow_up_method(cohort.follow_up),
+        downloads=Markup(DOWNLOADS),
         case_mix=Markup(tables.case_mix_html(cohort, average)),
         parts=[_part(workspace, part) for part in validation.parts],
         threshold=metrics.threshold_text(validation.threshold),
@@ -147,19 +150,21 @@ def _part(workspace: Workspace, part: Part) -> dict[str, Any]:
     assessment = part.assessment
     summaries, summary = assessment.summaries(), assessment.summary()
     flagging = disclosure.can_show_threshold(part)
-    rows: list[list[Cell]] = [
-        [metric.label, *((one[name], metric.form) for one in summaries.values())]
-        for name, metric in metrics.METRICS.items()
-        if flagging or name in metrics.OVERALL
-    ]
-    if len(summaries) > 1:
-        differences = [assessment.comparison(name)[0] for name in list(summaries)[1:]]
-        rows.insert(2, ["AUC less the first model's", "–", *((d, "+.3f") for d in differences)])
-    outcome, basis = assessment.outcome, assessment.basis
-    risks = {name: disclosure.banded(part.cohort, risk) for name, risk in assessment.risks.items()}
-    drawn = overview_charts(outcome, risks, basis, assessment.groups)
+    rows: list[list[Cell]] = []
+    for name in metrics.METRICS if flagging else metrics.OVERALL:
+        label, others = metrics.METRICS[name].label, list(summaries)[1:]
+        if any(metrics.measured(one, [name]) for one in summaries.values()):
+            rows.append([label, *(metric_cell(one, name) for one in summaries.values())])
+        if others and name in assessment.comparisons(others[0]):
+            tests = [assessment.comparisons(other)[name] for other in others]
+            rows.append(
+                [f"{label} less the first model's", "–", *((t.difference, "+.3f") for t in tests)]
+            )
+            rows.append(["Paired test, p", "–", *(metrics.p_value(test.p) for test in tests)])
+    drawn = overview_charts(disclosure.for_charts(part.cohort, assessment), to_share=True)
     caption = (
-        f"On {basis}; 95% intervals; flagging at {metrics.threshold_text(assessment.threshold)}"
+        f"Measures on {assessment.interval_basis}; 95% intervals; "
+        f"flagging at {metrics.threshold_text(assessment.threshold)}"
     )
     if not flagging:
         caption += " sets apart too few patients for its measures to be shown"
@@ -173,7 +178,7 @@ def _part(workspace: Workspace, part: Part) -> dict[str, Any]:
         "reserved": assessment.reserved,
         "cautions": assessment.cautions,
         "metrics": Markup(table_html(["Measure", *summaries], rows, caption)),
-        "charts": {TITLES[name]: _chart_html(chart) for name, chart in drawn.items()},
+        "charts": {TITLES[name]: _chart_html(chart, TITLES[name]) for name, chart in drawn.items()},
         "subgroups": [
             Markup(subgroups_html(part, *one)) for one in _groupings(workspace, part).items()
         ],
@@ -194,7 +199,7 @@ def _update(workspace: Workspace, update: Update | None) -> dict[str, Any] | Non
         "expected": Markup(tables.expected_html(update)),
         "expected_note": EXPECTED,
         "charts": {
-            title: _chart_html(chart)
+            title: _chart_html(chart, f"{title} after updating")
             for title, chart in update_charts(cohort, update, to_share=True).items()
         },
         "specification": model.describe(),
@@ -202,12 +207,13 @@ def _update(workspace: Workspace, update: Update | None) -> dict[str, Any] | Non
     }
 
 
-def _chart_html(chart: go.Figure) -> Markup:
+def _chart_html(chart: go.Figure, title: str) -> Markup:
     """A fixed size, since a printer does not wait for a chart to be redrawn."""
     chart.update_layout(
         _CHART_SIZE, font={"family": "system-ui, sans-serif", "size": 11}, title_font_size=10
     )
-    return Markup(chart.to_html({"staticPlot": True}, full_html=False, include_plotlyjs=False))
+    drawn = chart.to_html({"staticPlot": True}, full_html=False, include_plotlyjs=False)
+    return Markup(drawn + figure_buttons(title))
 
 
 def _versions() -> list[str]:

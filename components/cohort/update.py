@@ -24,7 +24,7 @@ from prognostica.models.training.update import (
     usual_threshold,
 )
 from prognostica.models.validation.cohort import Cohort
-from prognostica.models.validation.disclosure import banded
+from prognostica.models.validation.disclosure import for_charts
 
 _MAX_REPEATS = 10
 EXPECTED = (
@@ -61,16 +61,9 @@ def update_charts(
     cohort: Cohort, update: Update, *, to_share: bool = False
 ) -> dict[str, go.Figure]:
     """Calibration and net benefit before and after, from the first repeat's held-out risks."""
-    risks = update.before_and_after(cohort)
-    if to_share:
-        risks = {name: banded(cohort, risk) for name, risk in risks.items()}
-    sample = (
-        cohort.event,
-        risks,
-        f"Out of fold, on {cohort.basis}",
-        None,
-        cohort.repeated,
-    )
+    found = update.assessment(cohort)
+    found = for_charts(cohort, found) if to_share else found
+    sample = found.outcome, found.risks, found.interval_basis, None, found.groups, found.follow_up
     return {
         "Calibration": charts.calibration_chart(*sample),
         "Decision curve": charts.decision_chart(*sample),

@@ -20,16 +20,12 @@ from prognostica.components.performance.traces import (
     thinned,
     wrapped,
 )
-from prognostica.models.metrics import discrimination
 from prognostica.models.metrics.bands import Bands
 from prognostica.models.metrics.calibration import calibration_curve
+from prognostica.models.metrics.follow_up import FollowUp, weighted_tally
 from prognostica.models.metrics.intervals import wilson
-from prognostica.models.metrics.thresholds import (
-    Confusion,
-    confusion,
-    net_benefit,
-    net_benefit_of_all,
-)
+from prognostica.models.metrics.tally import ratio
+from prognostica.models.metrics.thresholds import Confusion, tallied_confusion
 from prognostica.models.metrics.wording import METRICS, threshold_text
 
 Risks = Mapping[str, np.ndarray]
@@ -54,14 +50,20 @@ def roc_chart(
     basis: str,
     study_size: int | None = None,
     groups: np.ndarray | None = None,
+    follow_up: FollowUp | None = None,
 ) -> go.Figure:
     """Sensitivity against the false-positive rate."""
     traces = [guide([0, 1], [0, 1], "Chance")]
     for index, (name, risk) in enumerate(risks.items()):
         if index == 0:
             grid = np.linspace(0, 0.999, 101)
-            traces += band(grid, *Bands(outcome, risk, study_size, groups).sensitivity(grid))
-        false, true, _ = discrimination.roc_curve(outcome, risk)
+            traces += band(
+                grid, *Bands(outcome, risk, study_size, groups, follow_up).sensitivity(grid)
+            )
+        flagged = _at_every_cut(outcome, risk, follow_up).metrics()
+        false, true = (
+            np.append(0, y) for y in (1 - flagged["specificity"], flagged["sensitivity"])
+        )
         traces.append(line(*thinned(false, true), name, index))
     axes = {"xaxis": _SHARE, "yaxis": _SHARE}
     return chart(traces, basis, "False-positive rate (1 − specificity)", "Sensitivity", **axes)
@@ -73,14 +75,20 @@ def precision_recall_chart(
     basis: str,
     study_size: int | None = None,
     groups: np.ndarray | None = None,
+    follow_up: FollowUp | None = None,
 ) -> go.Figure:
     """Precision against sensitivity, as steps."""
-    traces = [guide([0, 1], [np.mean(outcome)] * 2, "Chance")]
+    traces = [
+        guide([0, 1], [np.average(outcome, weights=_weights(outcome, follow_up))] * 2, "Chance")
+    ]
     for index, (name, risk) in enumerate(risks.items()):
         if index == 0:
             grid = np.linspace(0.01, 1, 100)
-            traces += band(grid, *Bands(outcome, risk, study_size, groups).precision(grid))
-        recall, precision, _ = discrimination.precision_recall_curve(outcome, risk)
+            traces += band(
+                grid, *Bands(outcome, risk, study_size, groups, follow_up).precision(grid)
+            )
+        flagged = _at_every_cut(outcome, risk, follow_up).metrics()
+        recall, precision = flagged["sensitivity"], flagged["precision"]
         steps = thinned(np.append(0, recall), np.append(precision[0], precision))
         traces.append(line(*steps, name, index, shape="vh"))
     return chart(traces, basis, "Sensitivity (recall)", "Precision", xaxis=_SHARE, yaxis=_SHARE)
@@ -92,18 +100,20 @@ def calibration_chart(
     basis: str,
     study_size: int | None = None,
     groups: np.ndarray | None = None,
+    follow_up: FollowUp | None = None,
 ) -> go.Figure:
     """The smoothed share observed against the risk predicted; for one model, in groups too."""
     traces = [guide([0, 1], [0, 1], "Ideal")]
+    weight = _weights(outcome, follow_up)
     for index, (name, risk) in enumerate(risks.items()):
-        curve = calibration_curve(outcome, risk, study_size, groups)
+        curve = calibration_curve(outcome, risk, study_size, groups, weight if follow_up else None)
         if curve and index == 0:
             traces += band(curve.predicted, curve.low, curve.high)
         if curve:
             traces.append(line(curve.predicted, curve.observed, name, index))
         if len(risks) == 1 or not curve:
             label = "Groups of like risk" if curve else f"{name}, grouped (no curve can be fitted)"
-            traces.append(_grouped(outcome, risk, label, index, study_size, bars=not curve))
+            traces.append(_grouped(outcome, risk, weight, label, index, study_size, bars=not curve))
     return chart(traces, basis, "Predicted risk", "Observed share", xaxis=_SHARE, yaxis=_SHARE)
 
 
@@ -113,19 +123,24 @@ def decision_chart(
     basis: str,
     study_size: int | None = None,
     groups: np.ndarray | None = None,
+    follow_up: FollowUp | None = None,
 ) -> go.Figure:
     """Net benefit at each threshold, beside flagging everyone and no one."""
-    highest = max(np.mean(outcome), *(np.quantile(risk, 0.99) for risk in risks.values()))
+    share = float(np.average(outcome, weights=_weights(outcome, follow_up)))
+    highest = max(share, *(np.quantile(risk, 0.99) for risk in risks.values()))
     grid = np.linspace(0, min(highest * 1.1 + 0.01, 0.95), 96)
     traces = [
-        guide(grid, net_benefit_of_all(outcome, grid), "Flag everyone"),
+        guide(grid, share - (1 - share) * grid / (1 - grid), "Flag everyone"),
         guide(grid[[0, -1]], [0, 0], "Flag no one", dash="solid"),
     ]
     for index, (name, risk) in enumerate(risks.items()):
         if index == 0:
-            traces += band(grid, *Bands(outcome, risk, study_size, groups).net_benefit(grid))
-        traces.append(line(grid, net_benefit(outcome, risk, grid), name, index))
-    top = 1.25 * max(float(np.mean(outcome)), 0.01)
+            traces += band(
+                grid, *Bands(outcome, risk, study_size, groups, follow_up).net_benefit(grid)
+            )
+        flagged = tallied_confusion(weighted_tally(outcome, risk, follow_up), grid)
+        traces.append(line(grid, flagged.net_benefit(grid), name, index))
+    top = 1.25 * max(share, 0.01)
     return chart(
         traces,
         basis,
@@ -136,19 +151,23 @@ def decision_chart(
     )
 
 
-def distribution_chart(outcome: np.ndarray, risk: np.ndarray, basis: str) -> go.Figure:
+def distribution_chart(
+    outcome: np.ndarray, risk: np.ndarray, basis: str, follow_up: FollowUp | None = None
+) -> go.Figure:
     """The risks of those with the outcome above the line, and of those without below it."""
     edges = np.linspace(0, 1 if np.max(risk) > 0.25 else 0.25, 26)
     traces, tallest = [], 0.0
+    risk, weight = np.asarray(risk), _weights(outcome, follow_up)
     for event, name, colour in ((1, "With", palette.EVENT), (0, "Without", palette.LOWERS)):
-        counts = np.histogram(np.asarray(risk)[np.asarray(outcome) == event], edges)[0]
+        rows = (np.asarray(outcome) == event) & (weight > 0)
+        counts = np.histogram(risk[rows], edges, weights=weight[rows])[0]
         shares = counts / max(counts.sum(), 1)
         tallest = max(tallest, shares.max())
         bars = {"type": "bar", "x": edges[:-1] + edges[1] / 2, "y": shares if event else -shares}
         traces.append(
             bars
             | {
-                "name": f"{name} the outcome ({counts.sum():,})",
+                "name": f"{name} the outcome ({rows.sum():,})",
                 "marker": {"color": colour},
                 "customdata": shares,
                 "hovertemplate": "%{customdata:.1%} have a risk near %{x:.0%}<extra></extra>",
@@ -168,10 +187,14 @@ def distribution_chart(outcome: np.ndarray, risk: np.ndarray, basis: str) -> go.
 
 
 def threshold_chart(
-    outcome: np.ndarray, risk: np.ndarray, basis: str, study_size: int | None = None
+    outcome: np.ndarray,
+    risk: np.ndarray,
+    basis: str,
+    study_size: int | None = None,
+    follow_up: FollowUp | None = None,
 ) -> go.Figure:
     """Sensitivity and specificity at every threshold, with Wilson bands."""
-    shares = confusion(outcome, risk, _PERCENTS).shares()
+    shares = tallied_confusion(weighted_tally(outcome, risk, follow_up), _PERCENTS).shares()
     scale = (study_size or len(outcome)) / len(outcome)
     traces = []
     for index, metric in enumerate(("sensitivity", "specificity")):
@@ -266,16 +289,35 @@ def confusion_chart(matrix: Confusion, basis: str) -> go.Figure:
     return chart([cells], basis, height=240, yaxis={"autorange": "reversed"}, showlegend=False)
 
 
+def _weights(outcome: np.ndarray, follow_up: FollowUp | None) -> np.ndarray:
+    return follow_up.weights(outcome) if follow_up else np.ones(len(outcome))
+
+
+def _at_every_cut(outcome: np.ndarray, risk: np.ndarray, follow_up: FollowUp | None) -> Confusion:
+    """From the highest threshold down."""
+    counts = weighted_tally(outcome, risk, follow_up)
+    return tallied_confusion(counts, counts.risk[::-1])
+
+
 def _grouped(
-    outcome: np.ndarray, risk: np.ndarray, name: str, index: int, study_size: int | None, bars: bool
+    outcome: np.ndarray,
+    risk: np.ndarray,
+    weight: np.ndarray,
+    name: str,
+    index: int,
+    study_size: int | None,
+    bars: bool,
 ) -> Trace:
     parts = int(np.clip(len(risk) // 25, 2, 10))
     cuts = np.quantile(risk, np.arange(1, parts) / parts)
     _, group, sizes = np.unique(
         np.searchsorted(cuts, risk), return_inverse=True, return_counts=True
     )
-    observed = np.bincount(group, outcome) / sizes
-    real_sizes = sizes * (study_size or len(risk)) / len(risk)
+    weighed = np.bincount(group, weight)
+    observed = ratio(np.bincount(group, weight * outcome), weighed)
+    real_sizes = (
+        ratio(weighed**2, np.bincount(group, weight**2)) * (study_size or len(risk)) / len(risk)
+    )
     low, high = wilson(observed * real_sizes, real_sizes)
     return {
         "x": np.bincount(group, risk) / sizes,

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from pathlib import Path
 
+from prognostica.components.downloads import table_button
 from prognostica.models.metrics.intervals import Estimate
 from prognostica.models.metrics.summary import Summary
 from prognostica.models.metrics.thresholds import Confusion
-from prognostica.models.metrics.wording import METRICS
+from prognostica.models.metrics.wording import METRICS, measured
 
 STYLES = Path(__file__).with_name("performance.css").read_text(encoding="utf-8")
 
@@ -20,6 +21,7 @@ def table_html(
     headers: Sequence[str], rows: Iterable[Sequence[Cell]], caption: str, show_caption: bool = True
 ) -> str:
     """A table whose first column names each row. On a phone, a wide one is a block for each row."""
+    rows = list(rows)
     title = f"<caption>{escape(caption)}</caption>" if show_caption else ""
     head = "".join(f'<th scope="col">{escape(header)}</th>' for header in headers)
     body = "".join(
@@ -35,7 +37,15 @@ def table_html(
         f'<div class="pf-table" role="group" tabindex="0" aria-label="{escape(caption)}">'
         f"<table>{title}<thead><tr>{head}</tr></thead>"
         f"<tbody>{body}</tbody></table></div>"
+    ) + table_button(
+        caption,
+        [headers, *([c if isinstance(c, str) else c[0].text(c[1]) for c in r] for r in rows)],
     )
+
+
+def metric_cell(summary: Summary, metric: str) -> Cell:
+    """A metric with its interval, or a dash where a score that is no probability has none."""
+    return (summary[metric], METRICS[metric].form) if measured(summary, [metric]) else "–"
 
 
 def models_html(summaries: Mapping[str, Summary], metrics: Mapping[str, str], caption: str) -> str:

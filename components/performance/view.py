@@ -10,21 +10,32 @@ from streamlit.delta_generator import DeltaGenerator
 from prognostica.components import address
 from prognostica.components.frame import plain
 from prognostica.components.performance import charts
+from prognostica.components.performance.kaplan_meier import kaplan_meier_chart
 from prognostica.components.performance.tables import (
     STYLES,
     Cell,
     confusion_html,
+    metric_cell,
     models_html,
     table_html,
     tiles_html,
 )
 from prognostica.components.plotting import show
 from prognostica.models.metrics import wording
+from prognostica.models.metrics.follow_up import FollowUp
 from prognostica.models.metrics.thresholds import tallied_confusion
 from prognostica.models.metrics.wording import METRICS, threshold_text
 from prognostica.models.validation.assessment import Assessment
 
-_HEADLINE = ("auc", "calibration_slope", "calibration_intercept", "observed_expected", "brier")
+_HEADLINE = (
+    "auc",
+    "c_index",
+    "calibration_slope",
+    "calibration_intercept",
+    "observed_expected",
+    "brier",
+)
+_OF_RANKS = ("ROC curve", "Precision and recall")
 _SHARES = ("sensitivity", "specificity", "precision", "npv", "accuracy")
 _CURVES = {
     "ROC curve": (
@@ -68,6 +79,8 @@ def performance_view(
         "Threshold": partial(_threshold, assessment, key, on_threshold, in_address),
         **(extra or {}),
     }
+    if assessment.first in assessment.scores:
+        del views["Threshold"]
     titles = list(views)
     tabs = address.tabs(titles, key) if in_address else st.tabs(titles, key=key, on_change="rerun")
     for tab, draw in zip(tabs, views.values(), strict=True):
@@ -83,35 +96,60 @@ def _overview(assessment: Assessment, key: str) -> None:
         f"{assessment.unit}, {summary.events:,} with the outcome. "
         "Ranges and shaded bands are 95% intervals."
     )
-    st.html(tiles_html({metric: summary[metric] for metric in _HEADLINE}))
+    st.html(
+        tiles_html({metric: summary[metric] for metric in wording.measured(summary, _HEADLINE)})
+    )
+    if follow_up := assessment.follow_up:
+        st.caption(
+            f"{summary.lost:,} were last seen before the horizon. "
+            f"{wording.follow_up_method(follow_up)}"
+        )
     if assessment.conclusions:
         st.markdown(" ".join(assessment.conclusions))
     for caution in assessment.cautions[len(assessment.reserved) :]:
         st.warning(caution)
     titles = ["ROC curve", "Calibration", "Decision curve"] if _has_both(assessment) else []
-    cells = _grid(len(titles) + 1)
-    for title, cell in zip(titles, cells, strict=False):
+    panels = [
+        partial(_curve, assessment, title, [name], key)
+        for title in titles
+        if summary.probabilities or title in _OF_RANKS
+    ]
+    if follow_up:
+        panels.insert(2, partial(_kaplan_meier, assessment, follow_up, key))
+    if summary.probabilities:
+        panels.append(partial(_distribution, assessment, key))
+    for draw, cell in zip(panels, _grid(len(panels)), strict=False):
         with cell:
-            _curve(assessment, title, [name], key)
-    with cells[len(titles)]:
-        _introduce("Risks by outcome", "The less the two groups overlap, the better.")
-        spread = partial(
-            charts.distribution_chart,
-            assessment.outcome,
-            assessment.risks[name],
-            assessment.basis,
-        )
-        alt = "Histograms of predicted risk for those with and without the outcome"
-        show(assessment.once("distribution", spread), f"{key}-distribution", alt)
+            draw()
     with st.expander("Every measure, and what it means"):
         at = f"Flagging a risk of {threshold_text(summary.threshold)} or more"
         for caption, metrics in (("Overall", wording.OVERALL), (at, wording.AT_THRESHOLD)):
             rows: list[list[Cell]] = [
                 [METRICS[m].label, (summary[m], METRICS[m].form), METRICS[m].meaning]
-                for m in metrics
+                for m in wording.measured(summary, metrics)
             ]
             headers = ["Measure", "Result", "Meaning"]
-            st.html(table_html(headers, rows, f"{caption}. {assessment.interval_basis}"))
+            if rows:
+                st.html(table_html(headers, rows, f"{caption}. {assessment.interval_basis}"))
+
+
+def _distribution(assessment: Assessment, key: str) -> None:
+    _introduce("Risks by outcome", "The less the two groups overlap, the better.")
+    risk = assessment.risks[assessment.first]
+    spread = partial(
+        charts.distribution_chart, assessment.outcome, risk, assessment.basis, assessment.follow_up
+    )
+    alt = "Histograms of predicted risk for those with and without the outcome"
+    show(assessment.once("distribution", spread), f"{key}-distribution", alt)
+
+
+def _kaplan_meier(assessment: Assessment, follow_up: FollowUp, key: str) -> None:
+    _introduce(
+        "Kaplan-Meier curves",
+        "Patients in thirds of risk. The further apart the curves, the better.",
+    )
+    chart = assessment.once("kaplan-meier", partial(kaplan_meier_chart, assessment, follow_up))
+    show(chart, f"{key}-kaplan-meier", "Kaplan-Meier curves by risk group, with numbers at risk")
 
 
 def _comparison(assessment: Assessment, key: str) -> None:
@@ -123,9 +161,13 @@ def _comparison(assessment: Assessment, key: str) -> None:
         _side_by_side(assessment)
     # One model's other curves are on the overview already.
     titles = list(_CURVES) if len(names) > 1 else ["Precision and recall"]
+    risks = list(assessment.probabilities)
+    titles = [title for title in titles if risks or title in _OF_RANKS]
     for title, cell in zip(titles, _grid(len(titles)), strict=False):
         with cell:
-            _curve(assessment, title, names, key)
+            _curve(assessment, title, names if title in _OF_RANKS else risks, key)
+    if not risks:
+        return
     threshold = threshold_text(assessment.threshold)
     _introduce(
         f"At a threshold of {threshold}",
@@ -133,7 +175,7 @@ def _comparison(assessment: Assessment, key: str) -> None:
         "by the table. F1 combines sensitivity and precision; MCC (Matthews correlation) and "
         "kappa measure agreement with the outcome, where 0 is chance.",
     )
-    summaries = assessment.summaries()
+    summaries = {name: assessment.summary(name) for name in risks}
     values = {
         name: {metric: summary[metric].value for metric in charts.RADAR_AXES}
         for name, summary in summaries.items()
@@ -143,30 +185,38 @@ def _comparison(assessment: Assessment, key: str) -> None:
     with left:
         alt = f"Radar chart of each model's measures at {threshold}; the table has the same figures"
         show(assessment.once("radar", radar), f"{key}-radar", alt)
-    right.html(models_html(summaries, charts.RADAR_AXES, assessment.interval_basis))
+    right.html(
+        models_html(
+            summaries, charts.RADAR_AXES, f"Measures at {threshold}. {assessment.interval_basis}"
+        )
+    )
 
 
 def _side_by_side(assessment: Assessment) -> None:
+    test = "a paired bootstrap test" if assessment.follow_up else "DeLong's paired test"
     _introduce(
         "Models side by side",
-        f"All are scored on the same {assessment.unit}. The AUC difference is from the first "
-        "model, with DeLong's paired test. Ranges are 95% intervals.",
+        f"All are scored on the same {assessment.unit}. Each difference is from the first "
+        f"model, with {test}. Ranges are 95% intervals.",
     )
     metrics = ("brier", "calibration_slope", "calibration_intercept", "average_precision")
+    ranking = wording.measured(assessment.summary(), ("auc", "c_index"))
     rows: list[list[Cell]] = []
     for name, summary in assessment.summaries().items():
-        difference, _, p = assessment.comparison(name)
-        rows.append(
-            [
-                name,
-                (summary["auc"], METRICS["auc"].form),
-                "–" if name == assessment.first else (difference, "+.3f"),
-                wording.p_value(p),
-                *((summary[metric], METRICS[metric].form) for metric in metrics),
-            ]
-        )
-    headers = ["Model", "AUC", "AUC difference", "p", *(METRICS[m].label for m in metrics)]
-    st.html(table_html(headers, rows, assessment.interval_basis))
+        row: list[Cell] = [name]
+        for metric in ranking:
+            row.append((summary[metric], METRICS[metric].form))
+            if name == assessment.first:
+                row += ["–", "–"]
+            else:
+                difference, _, p = assessment.comparisons(name)[metric]
+                row += [(difference, "+.3f"), wording.p_value(p)]
+        rows.append(row + [metric_cell(summary, metric) for metric in metrics])
+    headers = ["Model"]
+    for label in (METRICS[metric].label for metric in ranking):
+        headers += [label, f"{label} difference", "p"]
+    headers += [METRICS[metric].label for metric in metrics]
+    st.html(table_html(headers, rows, f"Models compared. {assessment.interval_basis}"))
 
 
 def _threshold(
@@ -187,6 +237,7 @@ def _threshold(
             assessment.risks[assessment.first],
             assessment.interval_basis,
             assessment.interval_size,
+            assessment.follow_up,
         )
         alt = "Sensitivity and specificity at every threshold"
         show(assessment.once("trade-off", trade_off), f"{key}-trade-off", alt)
@@ -207,6 +258,7 @@ def _live_matrix(
     matrix = tallied_confusion(assessment.summary().counts, percent / 100)
     shares = matrix.intervals(assessment.interval_size)
     caption = f"{assessment.first}, at {percent}%. {assessment.interval_basis}"
+    caption += ". Counts are estimates that allow for those lost" * bool(assessment.summary().lost)
     st.html(confusion_html(matrix, caption) + tiles_html({m: shares[m] for m in _SHARES}))
 
 
@@ -219,7 +271,12 @@ def _curve(assessment: Assessment, title: str, names: Sequence[str], key: str) -
     build, question = _CURVES[title]
     _introduce(title, question)
     risks = {name: assessment.risks[name] for name in names}
-    sample = assessment.interval_basis, assessment.study_size, assessment.groups
+    sample = (
+        assessment.interval_basis,
+        assessment.study_size,
+        assessment.groups,
+        assessment.follow_up,
+    )
     chart = assessment.once((title, *names), partial(build, assessment.outcome, risks, *sample))
     show(chart, f"{key}-{title}-{len(names)}", f"{title} of {', '.join(names)}. {question}")
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from prognostica.models.metrics.bootstrap import bootstrap, percentile_limits
+from prognostica.models.metrics.censored import Followed, Measure, resample
+from prognostica.models.metrics.follow_up import FollowUp
 from prognostica.models.metrics.tally import Tally
 from prognostica.models.metrics.thresholds import tallied_confusion
 
@@ -22,6 +24,7 @@ class Bands:
     risk: np.ndarray
     study_size: int | None = None
     groups: np.ndarray | None = None
+    follow_up: FollowUp | None = None
 
     def sensitivity(self, false_positive_rates: np.ndarray) -> Limits:
         """The limits of sensitivity at each false-positive rate."""
@@ -47,6 +50,14 @@ class Bands:
         )
 
     def _limits(self, curve: Callable[[Tally], np.ndarray]) -> Limits:
+        if follow_up := self.follow_up:
+
+            def measure_of(rows: np.ndarray) -> Measure:
+                cohort = Followed(self.outcome[rows], self.risk[rows], follow_up.take(rows))
+                return lambda counts: {"curve": curve(cohort.tally(counts))}
+
+            _, samples = resample(self.outcome, measure_of, _RESAMPLES, groups=self.groups)
+            return percentile_limits(samples["curve"])
         samples = bootstrap(
             self.outcome,
             self.risk,

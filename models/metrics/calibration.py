@@ -58,15 +58,24 @@ def calibration_curve(
     risk: ArrayLike,
     study_size: int | None = None,
     groups: ArrayLike | None = None,
+    weight: np.ndarray | None = None,
 ) -> Curve | None:
     """A restricted cubic spline in the log odds, over the middle 98% of the risks.
 
     It has more knots the more outcomes there are. None where the data cannot support a curve.
+    `weight` allows for censoring, and the band then rests on a sandwich variance.
     """
     outcome, risk = checked(outcome, risk)
+    if weight is None:
+        weight = np.ones(len(outcome))
+    else:
+        seen = weight > 0
+        groups = np.flatnonzero(seen) if groups is None else np.asarray(groups)[seen]
+        outcome, risk, weight = outcome[seen], risk[seen], weight[seen]
     scarcer = min(outcome.sum(), (1 - outcome).sum())
     log_odds = logit(np.clip(risk, 0.001, 0.999)).round(3)
-    counts = tally(outcome, log_odds, probabilities=False)
+    distinct, row = np.unique(log_odds, return_inverse=True)
+    counts = Tally(distinct, *(np.bincount(row, weight * side) for side in (outcome, 1 - outcome)))
     if scarcer < CURVE_NEEDS or not _overlap(counts):
         return None
     wanted = 2 + np.searchsorted([20, 100, 1000], scarcer, side="right")
@@ -85,8 +94,7 @@ def calibration_curve(
     grid = _spline(logit(predicted), knots)
     variance = np.vecdot(grid @ covariance, grid)
     if groups is not None:
-        row, group = np.searchsorted(counts.risk, log_odds), np.unique_inverse(groups)[1]
-        residual = outcome - fitted[row]
+        group, residual = np.unique_inverse(groups)[1], weight * (outcome - fitted[row])
         scores = np.array([np.bincount(group, column[row] * residual) for column in design.T])
         robust = covariance @ (scores @ scores.T) @ covariance
         variance = np.maximum(variance, np.vecdot(grid @ robust, grid))

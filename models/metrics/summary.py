@@ -17,7 +17,7 @@ from prognostica.models.metrics.thresholds import tallied_confusion
 
 DEFAULT_RESAMPLES = 2000
 FEWEST_RESAMPLES = 100
-_OF_RANKS = ("event_rate", "auc", "c_index", "average_precision")
+OF_RANKS = ("event_rate", "auc", "c_index", "average_precision")
 
 
 @dataclass(frozen=True)
@@ -77,13 +77,12 @@ def summarise(
     """
     outcome, risk = checked(outcome, risk, probabilities)
     if not probabilities:
-        distinct, rank = np.unique(risk, return_inverse=True)
-        shares = (rank + 0.5) / len(distinct)
+        shares = as_ranks(risk)
         ranked = summarise(
             outcome, shares, threshold, resamples, seed, study_size, groups, follow_up=follow_up
         )
         kept = {
-            name: one if name in _OF_RANKS else Estimate() for name, one in ranked.estimates.items()
+            name: one if name in OF_RANKS else Estimate() for name, one in ranked.estimates.items()
         }
         return replace(ranked, estimates=kept, probabilities=False)
     if follow_up:
@@ -110,6 +109,13 @@ def summarise(
         estimates[metric] = Estimate() if isnan(estimate.value) else estimate
     events = int(outcome.sum())
     return Summary(len(outcome), events, threshold, resamples, estimates, counts, study_size)
+
+
+def as_ranks(scores: np.ndarray) -> np.ndarray:
+    """Any scores as numbers between 0 and 1 in the same order. NaN stays NaN."""
+    distinct = np.unique(scores[~np.isnan(scores)])
+    ranks = (np.searchsorted(distinct, scores) + 0.5) / max(len(distinct), 1)
+    return np.where(np.isnan(scores), np.nan, ranks)
 
 
 def _at_horizon(

@@ -1,9 +1,11 @@
 """Metrics in words: their names and meanings, and what can and cannot be concluded."""
 
+from collections.abc import Iterable
 from math import isnan
 from typing import NamedTuple
 
-from prognostica.models.metrics.summary import FEWEST_RESAMPLES, Summary
+from prognostica.models.metrics.follow_up import FollowUp
+from prognostica.models.metrics.summary import FEWEST_RESAMPLES, OF_RANKS, Summary
 
 _TOO_FEW = 10
 _ENOUGH = 100
@@ -24,6 +26,12 @@ METRICS = {
         ".3f",
         "Area under the ROC curve: how often someone with the outcome has a higher risk than "
         "someone without. 0.5 is chance and 1 is perfect.",
+    ),
+    "c_index": Metric(
+        "Harrell's C",
+        ".3f",
+        "How often, of two patients, the first to have the outcome has the higher risk. "
+        "Follow-up is cut at the horizon.",
     ),
     "average_precision": Metric(
         "Average precision",
@@ -75,6 +83,26 @@ OVERALL = tuple(METRICS)[: list(METRICS).index("sensitivity")]
 AT_THRESHOLD = tuple(METRICS)[len(OVERALL) :]
 
 
+def measured(summary: Summary, metrics: Iterable[str] = METRICS) -> list[str]:
+    """Those of the metrics that apply to this kind of outcome and risk."""
+    return [
+        metric
+        for metric in metrics
+        if metric in summary.estimates and (summary.probabilities or metric in OF_RANKS)
+    ]
+
+
+def follow_up_method(follow_up: FollowUp) -> str:
+    """How censoring was allowed for, and what that assumes."""
+    entry = " A patient who was first seen later counts from then." * follow_up.delayed
+    return (
+        f"Figures are at {follow_up.horizon_text}. Each patient counts for the time that they were "
+        "seen: the share with the outcome is Kaplan-Meier's and the AUC is Uno's."
+        f"{entry} This assumes that being lost is unrelated to risk. Competing risks are not "
+        "handled: where another event can prevent the outcome, its risk is overstated."
+    )
+
+
 def figure_text(summary: Summary, metric: str) -> str:
     """One metric with its interval."""
     return summary[metric].text(METRICS[metric].form)
@@ -99,16 +127,22 @@ def cautions(summary: Summary) -> list[str]:
             "how well the risks separate those with it from those without. Only the average "
             "risk can be set against the share observed."
         ]
-    notes = [] if summary.study_size else _size_cautions(events, n - events)
+    notes = [] if summary.study_size else _size_cautions(events, summary.others)
     wrong = counts.events[counts.risk == 0].sum() + counts.others[counts.risk == 1].sum()
-    if len(counts.risk) == 1:
+    if not summary.probabilities:
+        notes.append(
+            "These values are a score or a marker, since they do not run from 0 to 1, so only "
+            "their ranking is measured. If they are percentages, put % in the column's header."
+        )
+    elif len(counts.risk) == 1:
         notes.append(
             "Everyone has the same risk, so it separates no one: the AUC is 0.5 by definition "
             "and there is no calibration slope."
         )
     elif wrong:
+        where = "" if summary.lost else f" in {wrong:,.0f} of {n:,} rows"
         notes.append(
-            f"A risk of exactly 0 or 1 proved wrong in {wrong:,.0f} of {n:,} rows, so the "
+            f"A risk of exactly 0 or 1 proved wrong{where}, so the "
             "calibration slope and intercept cannot be estimated. If the risks were rounded, "
             "use the unrounded ones."
         )
@@ -127,7 +161,7 @@ def cautions(summary: Summary) -> list[str]:
 
 def conclusions(summary: Summary) -> list[str]:
     """What the intervals support. With very few outcomes, nothing."""
-    if min(summary.events, summary.n - summary.events) < _TOO_FEW or isnan(summary["auc"].low):
+    if min(summary.events, summary.others) < _TOO_FEW or isnan(summary["auc"].low):
         return []
     verdicts = (
         (

@@ -14,9 +14,9 @@ _CLEAR_LEAD = 1
 _LEAD_TO_RETRAIN = 2
 
 
-def log_loss(event: np.ndarray, risks: np.ndarray) -> np.ndarray:
-    """Each row's loss, averaged over the repeats of its held-out risk."""
-    return np.logaddexp(0, (1 - 2 * event) * log_odds(risks)).mean(axis=0)
+def log_loss(event: np.ndarray, risks: np.ndarray, weight: np.ndarray | float = 1) -> np.ndarray:
+    """Each row's loss, averaged over its held-out risks, times its weight for censoring."""
+    return weight * np.logaddexp(0, (1 - 2 * event) * log_odds(risks)).mean(axis=0)
 
 
 def gain(before: np.ndarray, after: np.ndarray, group: np.ndarray) -> tuple[float, float]:
@@ -52,13 +52,14 @@ def risks_of_choosing(
     event: np.ndarray,
     group: np.ndarray,
     splits: np.ndarray,
+    weight: np.ndarray | float = 1,
 ) -> np.ndarray:
     """Each fold's risks from the method that the other folds recommend.
 
     The winner's own figures are flattered by its having won. Here no row helps to choose
     the method that is judged on it.
     """
-    losses = {name: log_loss(event, held_out) for name, held_out in risks.items()}
+    losses = {name: log_loss(event, held_out, weight) for name, held_out in risks.items()}
     chosen = np.empty(splits.shape)
     for _, repeat, train, test in each_fold(splits):
         elsewhere = {name: loss[train] for name, loss in losses.items()}

@@ -12,6 +12,8 @@ import numpy as np
 
 from prognostica.data.errors import InputError
 from prognostica.models.core.saved.calibration import log_odds
+from prognostica.models.metrics.censored import Followed
+from prognostica.models.metrics.discrimination import tallied_auc
 from prognostica.models.metrics.summary import summarise
 from prognostica.models.training.choice import log_loss, recommend, risks_of_choosing
 from prognostica.models.training.cross_validation import within_fold_auc
@@ -35,7 +37,7 @@ def compare_methods(
 ) -> Update:
     """Results that do not depend on the number of `processes`. No model is saved yet."""
     methods = runnable_methods(cohort, settings.retrain)
-    splits = make_splits(cohort.event, FOLDS, settings.repeats, settings.seed, cohort.group)
+    splits = make_splits(_strata(cohort), FOLDS, settings.repeats, settings.seed, cohort.group)
     folds = each_fold(splits)
     # Every fold's models also score these rows, which shows how much they vary between refits.
     probes = np.linspace(0, len(cohort) - 1, _PROBES).astype(int)
@@ -51,12 +53,13 @@ def compare_methods(
         progress(done / len(folds))
 
     measure = partial(_figures, cohort, splits, settings)
-    losses = {name: log_loss(cohort.event, held_out) for name, held_out in risks.items()}
+    weight = cohort.weight
+    losses = {name: log_loss(cohort.event, held_out, weight) for name, held_out in risks.items()}
     errors = _errors(risks, losses, probed)
     candidates = {
         one.name: Candidate(one, measure(risks[one.name]), errors[one.name]) for one in methods
     }
-    chosen = risks_of_choosing(methods, risks, cohort.event, cohort.group, splits)
+    chosen = risks_of_choosing(methods, risks, cohort.event, cohort.group, splits, weight)
     recommended = recommend(methods, losses, cohort.group)
     return Update(settings, candidates, recommended.name, measure(chosen), chosen[0], {})
 
@@ -86,7 +89,13 @@ def _figures(cohort: Cohort, splits: np.ndarray, settings: Settings, risks: np.n
     resamples = max(RESAMPLES // len(risks), 100)
     repeats = [
         summarise(
-            cohort.event, risk, settings.threshold, resamples, seed, groups=cohort.repeated
+            cohort.event,
+            risk,
+            settings.threshold,
+            resamples,
+            seed,
+            groups=cohort.repeated,
+            follow_up=cohort.follow_up,
         ).to_json()
         for seed, risk in enumerate(risks, settings.seed)
     ]
@@ -94,15 +103,35 @@ def _figures(cohort: Cohort, splits: np.ndarray, settings: Settings, risks: np.n
     for name in repeats[0]:
         values = [value for repeat in repeats if (value := repeat[name]) is not None]
         figures[name] = values[0] if len(set(values)) == 1 else np.mean(values) if values else None
-    shift = within_fold_auc(cohort.event, risks, splits) - figures["auc"]
-    for name in ("auc", "auc_low", "auc_high"):
-        if figures[name] is not None:
-            figures[name] = float(np.clip(figures[name] + np.nan_to_num(shift), 0, 1))
-        elif not np.ptp(risks, axis=1).any():
-            # One risk for everyone has an AUC of exactly a half, in any sample.
-            figures[name] = 0.5
-    loss = float(log_loss(cohort.event, risks).mean())
+    for metric, value in _within_folds(cohort, risks, splits).items():
+        shift = np.nan_to_num(value - (figures[metric] or np.nan))
+        for name in (metric, f"{metric}_low", f"{metric}_high"):
+            if figures[name] is not None:
+                figures[name] = float(np.clip(figures[name] + shift, 0, 1))
+            elif not np.ptp(risks, axis=1).any():
+                # One risk for everyone has an AUC of exactly a half, in any sample.
+                figures[name] = 0.5
+    loss = float(log_loss(cohort.event, risks, cohort.weight).mean())
     return figures | {"log_loss": loss, "resamples": resamples * len(risks)}
+
+
+def _strata(cohort: Cohort) -> np.ndarray:
+    """Every fold needs its share of those followed to the horizon, as well as of the events."""
+    lost = cohort.lost
+    return cohort.event + 2 * lost * (lost[cohort.first].sum() >= FOLDS)
+
+
+def _within_folds(cohort: Cohort, risks: np.ndarray, splits: np.ndarray) -> dict[str, float]:
+    """The measures of ranking, over pairs of rows that were scored by the same model."""
+    if not (follow_up := cohort.follow_up):
+        return {"auc": within_fold_auc(cohort.event, risks, splits)}
+    found = []
+    for _, repeat, _, test in each_fold(splits):
+        fold = Followed(cohort.event[test], risks[repeat, test], follow_up.take(test))
+        everyone = np.ones(test.sum())
+        found.append([tallied_auc(fold.tally(everyone)), fold.concordance(everyone)])
+    auc, c_index = np.ma.masked_invalid(found).mean(axis=0).filled(np.nan)
+    return {"auc": auc, "c_index": c_index}
 
 
 def _errors(

@@ -100,10 +100,12 @@ def _recalibrate(cases: Cohort, method: Method) -> FittedMethod:
 
     calibration = Calibration.unchanged()
     if method.name != BUILT_IN.name:
-        calibration = Calibration.fit(old(cases.values), cases.event, slope=method == SLOPE)
+        calibration = Calibration.fit(
+            old(cases.values), cases.event, slope=method == SLOPE, weight=cases.weight
+        )
 
     def model(squared_error: float) -> RiskModel:
-        condition, average = cases.condition, float(cases.event.mean())
+        condition, average = cases.condition, cases.event_rate
         return condition.load_model().recalibrated(calibration, average, condition.event_shares)
 
     return FittedMethod(method, lambda values: expit(calibration.apply(old(values))), model)
@@ -112,7 +114,9 @@ def _recalibrate(cases: Cohort, method: Method) -> FittedMethod:
 def _retrain(cases: Cohort, methods: Sequence[Method], seed: int) -> Iterator[FittedMethod]:
     declared = (cases.condition.retraining or cases.condition).fields
     features = Features.fit(cases.values, declared, seed)
-    matrix = features.matrix(cases.values)
+    weight = cases.weight
+    known, weight = cases.take(weight > 0), weight[weight > 0]
+    matrix = features.matrix(known.values)
 
     def model(fitted: Fitted, squared_error: float) -> RiskModel:
         assert fitted.calibration
@@ -123,11 +127,25 @@ def _retrain(cases: Cohort, methods: Sequence[Method], seed: int) -> Iterator[Fi
             sampling_covariance(matrix, fitted.risk(matrix), squared_error),
             {field.name: field.label for field in declared},
             cases.condition.evidence,
-            float(cases.event.mean()),
+            cases.event_rate,
         )
 
-    algorithms = [local_algorithm(method.name, len(cases)) for method in methods]
+    algorithms = [local_algorithm(method.name, len(known)) for method in methods]
     recipe = Recipe(prepare=Preprocessing(scale=False))
-    fits = fit_each(matrix, cases.event, algorithms, recipe, seed, cases.group)
-    for method, fitted in zip(methods, fits, strict=True):
+    fits = fit_each(matrix, known.event, algorithms, recipe, seed, known.group)
+    for method, unweighted in zip(methods, fits, strict=True):
+        fitted = _reweighted(unweighted, known.event, weight)
         yield FittedMethod(method, partial(features.average, fitted.risk), partial(model, fitted))
+
+
+def _reweighted(fitted: Fitted, event: np.ndarray, weight: np.ndarray) -> Fitted:
+    """A classifier of the patients whose outcome is known, moved to the level of them all.
+
+    Early events are seldom lost, so those patients are like a case-control sample: it shifts the
+    log-odds, by an amount that the weights reveal. Not every algorithm can take weights itself.
+    """
+    if not (fitted.calibration and np.ptp(weight)):
+        return fitted
+    shift = np.log(weight[event == 1].mean() / weight[event == 0].mean())
+    intercept, slope = fitted.calibration
+    return replace(fitted, calibration=(intercept + float(shift), slope))

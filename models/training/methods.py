@@ -49,7 +49,7 @@ def available_methods(cohort: Cohort, retrain: bool = True) -> list[Method]:
         raise InputError(
             f"Too few events to update a model: it takes at least {FEWEST_TO_UPDATE} "
             f"{cohort.noun} with the outcome and {FEWEST_TO_UPDATE} without. "
-            f"There are {cohort.events:,} with and {cohort.cases - cohort.events:,} without."
+            f"There are {cohort.events:,} with and {cohort.others:,} without."
             + (f" The {len(cohort):,} rows include repeats." if len(cohort) > cohort.cases else "")
             + "".join(f" {note}" for note in cohort.notes)
             + "".join(f" Left out, {why}: {count:,}." for why, count in cohort.left_out.items())

@@ -8,6 +8,7 @@ import numpy as np
 from prognostica.models.core.condition import Condition
 from prognostica.models.metrics.intervals import Estimate
 from prognostica.models.training.methods import Method
+from prognostica.models.validation.assessment import Assessment
 from prognostica.models.validation.cohort import Cohort
 from prognostica.models.validation.validate import built_in_risk
 
@@ -60,6 +61,16 @@ class Update:
         if np.allclose(self.risks, before):
             return {f"{start}, kept": before}
         return {"Following the recommendation": self.risks, start: before}
+
+    def assessment(self, cohort: Cohort) -> Assessment:
+        """Those risks with the cohort's outcomes, to be drawn."""
+        return Assessment(
+            cohort.event,
+            self.before_and_after(cohort),
+            f"Out of fold, on {cohort.basis}",
+            groups=cohort.repeated,
+            follow_up=cohort.follow_up,
+        )
 
 
 def usual_repeats(cases: int) -> int:

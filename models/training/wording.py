@@ -1,5 +1,6 @@
 """An update in words, for the page, the report and the command alike."""
 
+from prognostica.models.metrics.wording import follow_up_method
 from prognostica.models.training.algorithms import ALGORITHMS
 from prognostica.models.training.methods import BUILT_IN, FEWEST_TO_RETRAIN
 from prognostica.models.training.update import FOLDS, Update, estimate
@@ -58,6 +59,8 @@ def cautions(cohort: Cohort, update: Update) -> list[str]:
         )
     if estimate(update.figures, "auc").low <= 0.5:
         notes.append("The risks have not been shown to rank these rows better than chance.")
+    if cohort.follow_up:
+        notes.append(follow_up_method(cohort.follow_up))
     if cohort.cases < len(cohort):
         notes.append(
             "Some rows are repeats. Models are fitted to the first of each, and tested on all."

@@ -106,6 +106,11 @@ class Assessment:
         return max(round(share * (size or len(self.outcome))), 1)
 
     @property
+    def probabilities(self) -> dict[str, np.ndarray]:
+        """The risks that can be calibrated, and set against a threshold."""
+        return {name: risk for name, risk in self.risks.items() if name not in self.scores}
+
+    @property
     def first(self) -> str:
         """The name of the model of most interest."""
         return next(iter(self.risks))
@@ -113,6 +118,8 @@ class Assessment:
     @property
     def interval_basis(self) -> str:
         """The basis of a figure with intervals, which for a simulation says whose they are."""
+        if self.follow_up:
+            return f"{self.basis}, at {self.follow_up.horizon_text}"
         size = self.study_size
         return f"{self.basis}; intervals for a study of {size:,}" if size else self.basis
 

@@ -30,6 +30,7 @@ PATIENT_ID = Field(
     help="Any text. Rows with the same ID count as one patient.",
 )
 CONTRADICTORY = "answers that contradict each other"
+LOST = "Of those, last seen before the horizon"
 SIMULATED_ID = "simulated-"
 """Example files begin every ID with this, so that their results are labelled wherever they go."""
 
@@ -124,7 +125,7 @@ class Cohort:
             ("Of those, with the outcome", int(self.event.sum())),
         ]
         if self.lost.any():
-            steps.append(("Of those, last seen before the horizon", int(self.lost.sum())))
+            steps.append((LOST, int(self.lost.sum())))
         if self.cases < len(self):
             steps.append((f"Different {self.noun} among them", self.cases))
         return steps

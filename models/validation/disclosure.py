@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from prognostica.models.core.saved.case_mix import FEWEST
+from prognostica.models.validation.assessment import Assessment
 from prognostica.models.validation.cohort import Cohort
 from prognostica.models.validation.validate import Part, Validation
 
@@ -21,7 +22,8 @@ _TOO_FEW = (
 def is_describable(cohort: Cohort, rows: np.ndarray | None = None) -> bool:
     """Whether those with the outcome, and those without, are each none or enough to describe."""
     rows = np.ones(len(cohort), dtype=bool) if rows is None else rows
-    return not any(_is_few(cohort, rows & (cohort.event == side)) for side in (0, 1))
+    sides = cohort.event == 1, cohort.event == 0, (cohort.event == 0) & ~cohort.lost
+    return not any(_is_few(cohort, rows & side) for side in sides)
 
 
 def shareable(validation: Validation) -> Validation:
@@ -48,7 +50,7 @@ def can_stand_beside(whole: Cohort, reported: Cohort) -> bool:
 
 def can_show_threshold(part: Part) -> bool:
     """Whether every model flags, and leaves unflagged, either no one or enough to describe."""
-    flags = [risk >= part.assessment.threshold for risk in part.assessment.risks.values()]
+    flags = [risk >= part.assessment.threshold for risk in part.assessment.probabilities.values()]
     return not any(_is_few(part.cohort, rows) for flag in flags for rows in (flag, ~flag))
 
 
@@ -79,6 +81,12 @@ def banded(cohort: Cohort, risk: np.ndarray) -> np.ndarray:
     # An unfinished last band joins the one below.
     band = np.minimum(band, max(count - 1, 0))[level]
     return (np.bincount(band, risk) / np.bincount(band))[band]
+
+
+def for_charts(cohort: Cohort, assessment: Assessment) -> Assessment:
+    """The assessment with its risks `banded`."""
+    risks = {name: banded(cohort, risk) for name, risk in assessment.risks.items()}
+    return replace(assessment, risks=risks)
 
 
 def _is_few(cohort: Cohort, rows: np.ndarray) -> bool:

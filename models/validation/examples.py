@@ -5,6 +5,7 @@ import pandas as pd
 from prognostica.data.fields import Field, Kind
 from prognostica.data.values import format_values
 from prognostica.models.core.condition import Condition
+from prognostica.models.core.follow_up import time_fields
 from prognostica.models.validation.cohort import PATIENT_ID, SIMULATED_ID, cohort_fields
 
 EXAMPLE_ROWS = 400
@@ -12,7 +13,9 @@ EXAMPLE_ROWS = 400
 
 def template(condition: Condition) -> pd.DataFrame:
     """The headers of a table to fill in."""
-    return pd.DataFrame(columns=[field.name for field in cohort_fields(condition)], dtype="str")
+    other_units = time_fields(condition.outcome)[1:]
+    names = [field.name for field in cohort_fields(condition) if field not in other_units]
+    return pd.DataFrame(columns=names, dtype="str")
 
 
 def example_table(condition: Condition, count: int = EXAMPLE_ROWS, seed: int = 0) -> pd.DataFrame:

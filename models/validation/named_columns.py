@@ -11,7 +11,7 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
 from prognostica.models.core.condition import Condition, Grouping, Outcome
-from prognostica.models.core.follow_up import time_fields
+from prognostica.models.core.follow_up import DAYS_IN, follow_up_field, time_fields
 from prognostica.models.core.model import Evidence
 from prognostica.models.validation.cohort import (
     CONTRADICTORY,
@@ -23,9 +23,8 @@ from prognostica.models.validation.cohort import (
 )
 from prognostica.models.validation.outcome_column import listed, read_outcome_column, timed_outcome
 from prognostica.models.validation.patients import case_codes
-from prognostica.models.validation.provenance import FITTED_SCORE, tested_column
-from prognostica.models.validation.risk_column import read_risks
-from prognostica.models.validation.time_column import with_follow_up
+from prognostica.models.validation.provenance import FITTED_SCORE, read_tested, tested_column
+from prognostica.models.validation.time_column import stated_horizon, timed_by, with_follow_up
 from prognostica.models.validation.validate import Validation, validate
 
 MAX_RESAMPLES = 100_000
@@ -35,17 +34,21 @@ MAX_RESAMPLES = 100_000
 class NamedColumns:
     """The columns by the names that the user gave, and how to read them."""
 
-    risk: str
+    risks: Sequence[str]
     outcome: str
     patient: str | None = None
     percent: bool = False
     events: Sequence[str] = ()
     non_events: Sequence[str] = ()
+    time: str | None = None
+    horizon: float | None = None
+    entry: str | None = None
 
     @property
     def fields(self) -> list[Field]:
         """A field for each, by which to find a table's header."""
-        return [_column(name) for name in (self.risk, self.outcome, self.patient) if name]
+        names = (*self.risks, self.outcome, self.patient, self.time, self.entry)
+        return [_column(name) for name in names if name]
 
     def validate(
         self, table: Table, known: Sequence[Condition], threshold: float, resamples: int
@@ -55,62 +58,119 @@ class NamedColumns:
             raise InputError("The threshold must lie between 0 and 1: for 20%, write 0.2.")
         if not 0 <= resamples <= MAX_RESAMPLES:
             raise InputError(f"The number of resamples must be from 0 to {MAX_RESAMPLES:,}.")
-        risk, outcome, *named_id = headers = [_header(table, field.name) for field in self.fields]
+        if not self.risks:
+            raise InputError("Name a column of risks.")
+        headers = [_header(table, field.name) for field in self.fields]
         if len(set(headers)) < len(headers):
-            raise InputError("The risk, the outcome and any ID must be different columns.")
+            raise InputError(
+                "Each risk, the outcome, and any ID or time must be different columns."
+            )
+        risks, outcome = headers[: len(self.risks)], headers[len(self.risks)]
+        named_id = [_header(table, self.patient)] if self.patient else []
         faults = np.full(len(table.cells), "", dtype=object)
         faults[list(table.faults)] = list(table.faults.values())
         # A row of totals must not decide how the patients' rows are read.
         cells = table.cells.copy()
         cells.loc[faults != "", headers] = ""
         table = replace(table, cells=cells)
-        risks, causes = read_risks(table, risk, self.percent)
+        columns = {risk: read_tested(table, risk, self.percent) for risk in risks}
+        blank = np.any([np.isnan(one.risk) for one, _ in columns.values()], axis=0)
+        causes = np.max([problems for _, problems in columns.values()], axis=0)
         events, unusable = read_outcome_column(table, outcome, known, self.events, self.non_events)
         reasons = np.select(
             [
                 faults != "",
                 causes != "",
-                np.isnan(risks) & _contradictory(table, known),
-                np.isnan(risks),
+                blank & _contradictory(table, known),
+                blank,
             ],
             [faults, "risk could not be read", CONTRADICTORY, "no risk given"],
             unusable,
         )
-        declared, match = _follow_up(table, outcome, known)
+        declared, match = self._follow_up(table, outcome, known)
         read = pd.DataFrame({"event": events, "level": events, "left_out": reasons})
         read = with_follow_up(read, declared, table, match)
         reasons = read["left_out"].to_numpy()
-        cohort = _cohort(table, risk, declared, named_id, read)
-        tested = tested_column(table, risk, risks, cohort.cases).take(reasons == "")
-        validation = validate(cohort, {risk: tested}, threshold, resamples)
+        cohort = _cohort(table, risks, declared, named_id, read)
+        tested = {
+            risk: tested_column(table, risk, one, cohort.cases).take(reasons == "")
+            for risk, (one, _) in columns.items()
+        }
+        validation = validate(cohort, tested, threshold, resamples)
         if not validation.parts:
-            raise InputError(cohort.refusal or _nothing_left(validation.cohort))
+            raise InputError(validation.cohort.refusal or _nothing_left(validation.cohort))
         used = validation.cohort
         notes = list(table.notes)
         for code, meaning in ((1, "the outcome"), (0, "no outcome")):
-            if len(rows := used.values.index[used.event == code]):
+            if len(rows := used.values.index[used.level == code]):
                 notes.append(f"Counted as {meaning}: {listed(cells[outcome][rows])}.")
+        notes += _time_notes(table, declared, match, headers)
         if causes.any():
             notes.append(f"Among the risks, {causes[np.flatnonzero(causes)[0]]}.")
         return replace(validation, read_as=tuple(notes))
 
+    def _follow_up(
+        self, table: Table, header: str, known: Sequence[Condition]
+    ) -> tuple[Outcome, dict[str, str]]:
+        """The outcome with any horizon, and the headers of its columns."""
+        outcome = Outcome(Field(header, header, Kind.YES_NO), header)
+        if self.horizon is not None and not 0 < self.horizon < np.inf:
+            raise InputError("The horizon must be a time above 0.")
+        if usual := timed_outcome(table, header, known):
+            outcome = replace(outcome, time=usual.time, horizon=usual.horizon, entry=usual.entry)
+        elif stated := stated_horizon(header):
+            outcome = replace(outcome, time=follow_up_field(stated[1]), horizon=stated[0])
+        fields = [*time_fields(outcome), *filter(None, [outcome.entry])]
+        match = _usual_columns(table, fields, self.time)
+        time = _header(table, self.time) if self.time else None
+        if self.horizon and not time:
+            time = next(
+                (match[one.name] for one in time_fields(outcome) if one.name in match), None
+            )
+        if time:
+            outcome, match = timed_by(outcome, match, time, self.horizon)
+        elif self.horizon or (self.entry and not match):
+            raise InputError("Name the column of follow-up time too, with --time.")
+        if self.entry and outcome.time:
+            entry = Field("entry", "Entry", Kind.NUMBER, outcome.time.unit, 0)
+            outcome = replace(outcome, entry=entry)
+            match[entry.name] = _header(table, self.entry)
+        return outcome, match | {header: header}
 
-def _follow_up(
-    table: Table, header: str, known: Sequence[Condition]
-) -> tuple[Outcome, dict[str, str]]:
-    """The outcome with any horizon, and the headers of its columns."""
-    outcome = Outcome(Field(header, header, Kind.YES_NO), header)
-    if usual := timed_outcome(table, header, known):
-        outcome = replace(outcome, time=usual.time, horizon=usual.horizon, entry=usual.entry)
-    fields = [*time_fields(outcome), *filter(None, [outcome.entry])]
-    return outcome, match_columns(list(table.cells), fields) | {header: header}
+
+def _usual_columns(table: Table, fields: list[Field], named: str | None) -> dict[str, str]:
+    """With a time named, it does not matter that several other columns could be one."""
+    headers = list(table.cells)
+    if named:
+        timed = [field for field in fields if field.name.startswith("follow_up")]
+        headers = [one for one in headers if not match_columns([one], timed)]
+    return match_columns(headers, fields)
+
+
+def _time_notes(
+    table: Table, outcome: Outcome, match: dict[str, str], used: list[str]
+) -> list[str]:
+    """Which columns gave the follow-up, or else that one could have."""
+    if read := [f'"{match[one.name]}"' for one in time_fields(outcome) if one.name in match]:
+        entry = match.get(outcome.entry.name) if outcome.entry else None
+        return [
+            f"Follow-up is from {' and '.join(read)}"
+            + (f', starting at "{entry}".' if entry else ".")
+        ]
+    fields = [follow_up_field(unit) for unit in DAYS_IN]
+    return [
+        f'"{header}" looks like follow-up time, but the horizon is not known. '
+        "If anyone was last seen before it, these figures are biased: give --time and --horizon."
+        for header in table.cells
+        if header not in used and match_columns([header], fields)
+    ][:1]
 
 
 def _cohort(
-    table: Table, risk: str, declared: Outcome, named_id: list[str], read: pd.DataFrame
+    table: Table, risks: list[str], declared: Outcome, named_id: list[str], read: pd.DataFrame
 ) -> Cohort:
     outcome = declared.field.name
-    others = [header for header in table.cells if header not in (risk, outcome)]
+    others = [header for header in table.cells if header not in (*risks, outcome)]
     # With an ID named, it does not matter that several other columns could be one.
     usual = [header for header in others if match_columns([header], [PATIENT_ID])]
     identity = named_id[0] if named_id else match_columns(usual, [PATIENT_ID]).get(PATIENT_ID.name)

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.tables import Table
-from prognostica.models.validation.risk_column import read_risks
+from prognostica.models.metrics.summary import as_ranks
+from prognostica.models.validation.risk_column import read_risks, read_score
 
 FITTED_SCORE = "a training variant, which has no held-out score here"
 _OUR_RISKS = ("risk", "p_severe", "risk_low", "risk_high")
@@ -57,9 +58,20 @@ def about_local_model(*, simulated: bool, same_size: bool) -> tuple[Reservation,
     return (*[invented] * simulated, Reservation(overlap, decisive=same_size))
 
 
-def tested_column(table: Table, header: str, risk: np.ndarray, cases: int) -> Tested:
+def read_tested(table: Table, header: str, percent: bool = False) -> tuple[Tested, np.ndarray]:
+    """A column of risks or scores as it stands, and each cell's problem if it has one."""
+    untrained = np.zeros(len(table.cells), dtype=bool)
+    if score := read_score(table, header, percent):
+        return Tested(as_ranks(score[0]), untrained, probabilities=False), score[1]
+    risk, causes = read_risks(table, header, percent)
+    return Tested(risk, untrained), causes
+
+
+def tested_column(table: Table, header: str, read: Tested, cases: int) -> Tested:
     """A column's risks, allowing for what `score` wrote beside them if they are its own."""
-    cells = table.cells
+    if not read.probabilities:
+        return read
+    cells, risk = table.cells, read.risk
     # Scoring a scored file again puts this after the names of the earlier results.
     run = "_input" if header.endswith("_input") else ""
     trained = np.zeros(len(risk), dtype=bool)

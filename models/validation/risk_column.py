@@ -12,7 +12,24 @@ from prognostica.data.values import parse_column
 from prognostica.models.core.outcomes import are_stray
 
 _RISK = Field("risk", "Risk", Kind.NUMBER, unit="%")
+_SCORE = Field("score", "Score", Kind.NUMBER)
 _PERCENT = re.compile(r"%|\b(per ?cent(ages?)?|pct)\b")
+
+
+def read_score(
+    table: Table, header: str, percent: bool = False
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """As `read_risks`, for a points score or a marker. None if the column is meant as risks.
+
+    A few values outside 0 to 1 are slips among risks, and do not make a score of them.
+    """
+    if percent or _PERCENT.search(words(header)) or table.cells[header].str.contains("[%％]").any():
+        return None
+    values, causes = parse_column(table, header, _SCORE)
+    known, outside = int((~np.isnan(values)).sum()), int(((values < 0) | (values > 1)).sum())
+    if are_stray(outside, known) or not are_stray(int((causes != "").sum()), known):
+        return None
+    return values, causes
 
 
 def read_risks(table: Table, header: str, percent: bool = False) -> tuple[np.ndarray, np.ndarray]:

@@ -20,6 +20,8 @@ def case_mix(cohort: Cohort, study_average: float) -> list[tuple[str, str, str, 
     """
     condition, values = cohort.condition, cohort.values[cohort.first]
     share = _share(cohort.events, cohort.cases)
+    if cohort.lost.any() and share.endswith("%"):
+        share = f"{cohort.take(cohort.first).event_rate:.0%} (Kaplan-Meier)"
     in_study = condition.case_mix.get(condition.outcome.field.name, f"{study_average:.0%}")
     rows = [(condition.outcome.label, share, "0", in_study)]
     for field in _recorded(cohort):

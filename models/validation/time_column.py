@@ -2,16 +2,23 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from prognostica.data.columns import words
+from prognostica.data.errors import InputError
+from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
 from prognostica.data.values import parse_column
 from prognostica.models.core.condition import Outcome
 from prognostica.models.core.follow_up import DAYS_IN, time_fields
 from prognostica.models.core.outcomes import are_stray
 
+_STATED = re.compile(
+    r"(?<![\d.])([1-9]\d*(?:\.\d+)?)[ _-]?(y|yrs?|years?|m|mo|months?|d|days?)(?![a-z])"
+)
 FAULT = "follow-up time "
 """Every reason for which its follow-up leaves a row out begins so."""
 
@@ -47,7 +54,8 @@ def with_follow_up(
     # A column in another unit has one cause, which the reader needs; slips have many.
     many = not are_stray(unreadable.sum(), len(time))
     cause = f" ({causes[unreadable][0]})" if many else ""
-    by_horizon = _names_horizon(match[outcome.field.name], outcome.horizon)
+    stated = _horizon_in(match[outcome.field.name], outcome.time.unit)
+    by_horizon = stated is not None and stated <= outcome.horizon * 1.002
     faults = {
         f"{FAULT}could not be read{cause}": unreadable,
         f"{FAULT}blank": blank & timed,
@@ -63,6 +71,42 @@ def with_follow_up(
     return found.assign(time=np.minimum(time, outcome.horizon), entry=entry) if timed else found
 
 
-def _names_horizon(header: str, horizon: float) -> bool:
-    """Whether the outcome's header, such as "died_5y", says that it ends at the horizon."""
-    return f"{horizon:g}" in re.findall(r"(\d+)[ _-]?(?:y|m|d)", header.lower())
+def stated_horizon(header: str) -> tuple[float, str] | None:
+    """The time and unit at which an outcome's header, such as "died_5y", says that it ends."""
+    if not (found := _STATED.search(header.lower())):
+        return None
+    return float(found[1]), next(unit for unit in DAYS_IN if unit[0] == found[2][0])
+
+
+def timed_by(
+    outcome: Outcome, match: Mapping[str, str], header: str, horizon: float | None
+) -> tuple[Outcome, dict[str, str]]:
+    """The outcome and its columns, once the user has named the time. `horizon` is in its unit."""
+    unit = next((one for one in DAYS_IN if re.search(rf"\b{one}?\b", words(header))), "")
+    own_unit = outcome.time.unit if outcome.time else ""
+    if horizon is None:
+        if not (outcome.horizon and unit and own_unit):
+            raise InputError(
+                f'Give the time by which the risks apply with --horizon, in the unit of "{header}".'
+            )
+        return outcome, {**match, f"follow_up_{unit}": header}
+    if (stated := _horizon_in(outcome.field.name, unit)) and horizon > stated * 1.002:
+        raise InputError(
+            f'"{outcome.field.name}" records nothing after {stated:g} {unit}, so it cannot support '
+            f"a horizon of {horizon:g}."
+        )
+    entered = {one.name: match[one.name] for one in [outcome.entry] if one and one.name in match}
+    if entered and outcome.entry and unit != own_unit:
+        if not np.isclose(horizon, outcome.horizon or 0):
+            raise InputError(
+                f'Patients enter at "{match[outcome.entry.name]}", in {own_unit}. Give the time in '
+                f"{own_unit} too, with that word in its header."
+            )
+        unit = own_unit
+    time = Field("time", "Follow-up", Kind.NUMBER, unit, 0)
+    return replace(outcome, time=time, horizon=horizon), entered | {time.name: header}
+
+
+def _horizon_in(header: str, unit: str) -> float | None:
+    stated = stated_horizon(header)
+    return stated[0] * DAYS_IN[stated[1]] / DAYS_IN[unit] if stated and unit in DAYS_IN else None

@@ -12,6 +12,7 @@ from prognostica.models.core.saved.model_file import load_model
 from prognostica.models.metrics.discrimination import auc_interval
 from prognostica.models.metrics.intervals import Estimate
 from prognostica.models.metrics.summary import DEFAULT_RESAMPLES, Summary, summarise
+from prognostica.models.metrics.wording import follow_up_method
 from prognostica.models.validation.assessment import Assessment
 from prognostica.models.validation.cohort import Cohort
 from prognostica.models.validation.origin import read_origin
@@ -20,9 +21,9 @@ from prognostica.models.validation.provenance import (
     Reservation,
     Tested,
     about_local_model,
+    read_tested,
     tested_column,
 )
-from prognostica.models.validation.risk_column import read_risks
 
 _SUBGROUP_RESAMPLES = 500
 _NEW = "The built-in model never saw these variants, so they are a true test of it."
@@ -109,6 +110,8 @@ class Validation:
             going_by = f', going by "{cohort.counted_by}"' * bool(cohort.counted_by)
             cases = f"{cohort.cases:,} {cohort.condition.grouping.noun}s{going_by}"
             notes.append(f"These rows are {cases}. Intervals allow for that.")
+        if cohort.follow_up:
+            notes.append(follow_up_method(cohort.follow_up))
         if self.parts and self.parts[-1].title == _TRAINING_TITLE:
             *new, trained = self.parts
             apart = [("those", trained), *((f"the {len(p.cohort):,} new to it", p) for p in new)]
@@ -156,7 +159,7 @@ def local_model(cohort: Cohort, content: bytes) -> Tested:
 
 def column(cohort: Cohort, table: Table, header: str) -> Tested:
     """A column of the cohort's table. Our fitted scores are recognised under any header."""
-    found = tested_column(table, header, read_risks(table, header)[0], cohort.cases)
+    found = tested_column(table, header, read_tested(table, header)[0], cohort.cases)
     found = found.take(cohort.values.index.to_numpy())
     trained = _trained_on(cohort)
     given = trained & ~np.isnan(found.risk)
@@ -198,7 +201,7 @@ def validate(
                 Part(title, explanation, members, _assess(members, tested, threshold, resamples))
             )
             used |= rows
-    reasons = np.where(trained, FITTED_SCORE, "a chosen column of risks blank or unreadable")
+    reasons = np.where(trained, FITTED_SCORE, "no risk from one of the models or columns compared")
     cohort = cohort.without(np.where(used, "", reasons))
     if cohort.refusal:
         return Validation(cohort, [], threshold, cohort.refusal)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
+from math import isnan
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
@@ -32,28 +33,53 @@ class ValidationResult:
         """The keys of `validate --json`."""
         cohort, assessment = self.validation.cohort, self.validation.overall
         left_out = sum(cohort.left_out.values())
-        return assessment.summary().to_json() | {
-            "rows": len(cohort) + left_out,
-            "left_out": left_out,
-            "left_out_reasons": cohort.left_out,
-            "notes": self.validation.notes,
-            "cautions": assessment.cautions,
-            "conclusions": assessment.conclusions,
-        }
+        return (
+            assessment.summary().to_json()
+            | {
+                "rows": len(cohort) + left_out,
+                "left_out": left_out,
+                "left_out_reasons": cohort.left_out,
+                "notes": self.validation.notes,
+                "cautions": assessment.cautions,
+                "conclusions": assessment.conclusions,
+            }
+            | self._compared()
+        )
+
+    def _compared(self) -> dict[str, Any]:
+        """With several columns: each one's measures, and its paired tests against the first."""
+        assessment, models = self.validation.overall, {}
+        for name, summary in assessment.summaries().items():
+            models[name] = figures = summary.to_json()
+            tests = {} if name == assessment.first else assessment.comparisons(name)
+            for metric, test in tests.items():
+                keys = ("difference", "difference_low", "difference_high", "p")
+                for key, number in zip(keys, (*test.difference, test.p), strict=True):
+                    figures[f"{metric}_{key}"] = None if isnan(number) else number
+        return {"models": models} if len(models) > 1 else {}
+
+    def _comparison(self) -> list[str]:
+        assessment, lines = self.validation.overall, []
+        for name in list(assessment.risks)[1:]:
+            lines += [
+                f"{name}: {METRICS[metric].label} "
+                f"{wording.figure_text(assessment.summary(name), metric)}, differing from "
+                f"{assessment.first} by {test.difference.text('+.3f')}, p {wording.p_value(test.p)}"
+                for metric, test in assessment.comparisons(name).items()
+            ]
+        return lines
 
     def to_frame(self) -> pd.DataFrame:
         """Each measure's `value`, and the `low` and `high` ends of its 95% interval."""
-        estimates = self.validation.overall.summary().estimates
-        return pd.DataFrame([estimates[name] for name in METRICS], list(METRICS))
+        summary = self.validation.overall.summary()
+        names = wording.measured(summary)
+        return pd.DataFrame([summary[name] for name in names], names)
 
     def figures(self) -> dict[str, "go.Figure"]:
-        """The Plotly figures by name: roc, calibration, decision and distribution."""
+        """The Plotly figures by name: roc, calibration, decision, distribution, kaplan_meier."""
         from prognostica.components.performance.overview import overview_charts
 
-        assessment = self.validation.overall
-        return overview_charts(
-            assessment.outcome, assessment.risks, assessment.basis, assessment.groups
-        )
+        return overview_charts(self.validation.overall)
 
     def __repr__(self) -> str:
         assessment = self.validation.overall
@@ -62,11 +88,15 @@ class ValidationResult:
             lines += ["", fill(caution, _WIDTH)]
         flagging = f"Flagging a risk of {wording.threshold_text(summary.threshold)} or more"
         for title, metrics in (("Overall", wording.OVERALL), (flagging, wording.AT_THRESHOLD)):
-            lines += ["", f"{title}, with 95% intervals"]
+            shown = wording.measured(summary, metrics)
+            lines += ["", f"{title}, with 95% intervals"] if shown else []
             lines += [
                 f"  {METRICS[metric].label:<29}{wording.figure_text(summary, metric)}"
-                for metric in metrics
+                for metric in shown
             ]
+        if compared := self._comparison():
+            lines += ["", f"Those are for {assessment.first}. Paired comparisons:"]
+            lines += [f"  {line}" for line in compared]
         if conclusions := assessment.conclusions:
             lines += ["", fill(" ".join(conclusions), _WIDTH)]
         return _for_terminal(lines)
@@ -76,11 +106,14 @@ class ValidationResult:
         summary = assessment.summary()
         at = f", at {wording.threshold_text(summary.threshold)}"
         rows = [
-            (metric.label + at * (name in wording.AT_THRESHOLD), wording.figure_text(summary, name))
-            for name, metric in METRICS.items()
+            (
+                METRICS[name].label + at * (name in wording.AT_THRESHOLD),
+                wording.figure_text(summary, name),
+            )
+            for name in wording.measured(summary)
         ]
         said = [" ".join(self._account()), *assessment.cautions, " ".join(assessment.conclusions)]
-        return _html(said, rows, ["Measure", "Result (95% interval)"])
+        return _html(said + self._comparison(), rows, ["Measure", "Result (95% interval)"])
 
     def _account(self) -> list[str]:
         cohort = self.validation.cohort
@@ -136,11 +169,7 @@ class TrainingResult:
         """The Plotly figures of the recommendation beside the model that it started from."""
         from prognostica.components.performance.overview import overview_charts
 
-        cohort = self.trained.cohort
-        risks = self.trained.update.before_and_after(cohort)
-        return overview_charts(
-            cohort.event, risks, f"Out of fold, on {cohort.basis}", cohort.repeated
-        )
+        return overview_charts(self.trained.update.assessment(self.trained.cohort))
 
     def __repr__(self) -> str:
         trained = self.trained

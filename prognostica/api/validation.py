@@ -13,8 +13,11 @@ if TYPE_CHECKING:
 def validate(
     table: TableLike,
     *,
-    risk: str,
+    risk: Sequence[str] | str,
     outcome: str,
+    time: str | None = None,
+    horizon: float | None = None,
+    entry: str | None = None,
     threshold: float = 0.5,
     resamples: int = 2000,
     percent: bool = False,
@@ -30,12 +33,19 @@ def validate(
     100. `event` and `non_event` are the outcome's values, where they are not plain yes and no.
     Rows that agree in the column `id` are one patient's.
 
+    `risk` may be a score that is no probability, or a list of columns to compare with the first.
+    `time` is the column of time to the outcome or last contact, and `horizon` the time by which the
+    risks apply, in the same unit. `entry` is the column of when each patient was first seen.
+    Neither is needed where the headers say it all, as "died_5y" and "follow_up_years" do.
+
     >>> validate(scored, risk="risk", outcome="died_5y").to_dict()["auc"]
     """
     from prognostica.api.results import ValidationResult
     from prognostica.models.validation.named_columns import NamedColumns
 
-    columns = NamedColumns(risk, outcome, id, percent, _texts(event), _texts(non_event))
+    columns = NamedColumns(
+        _texts(risk), outcome, id, percent, _texts(event), _texts(non_event), time, horizon, entry
+    )
     read = read_input(table, columns.fields, None, options).table
     return ValidationResult(columns.validate(read, all_conditions(), threshold, resamples))
 

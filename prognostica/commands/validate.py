@@ -9,8 +9,19 @@ from prognostica.commands.arguments import add_table, table_options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare what the command takes."""
     add_table(parser)
-    parser.add_argument("--risk", required=True, metavar="COLUMN", help="from any model")
+    parser.add_argument(
+        "--risk",
+        required=True,
+        action="append",
+        metavar="COLUMN",
+        help="from any model, or a score; repeat to compare",
+    )
     parser.add_argument("--outcome", required=True, metavar="COLUMN", help="what happened")
+    parser.add_argument("--time", metavar="COLUMN", help="time to the outcome or last contact")
+    parser.add_argument(
+        "--horizon", type=float, metavar="H", help="when the risks apply, in the time's unit"
+    )
+    parser.add_argument("--entry", metavar="COLUMN", help="time at which each was first seen")
     parser.add_argument(
         "--threshold", type=float, default=0.5, metavar="T", help="risk to flag (default 0.5)"
     )
@@ -29,7 +40,19 @@ def run(options: argparse.Namespace) -> None:
     """Carry the command out."""
     from prognostica import api
 
-    names = ("risk", "outcome", "threshold", "resamples", "percent", "event", "non_event", "id")
+    names = (
+        "risk",
+        "outcome",
+        "threshold",
+        "resamples",
+        "percent",
+        "event",
+        "non_event",
+        "id",
+        "time",
+        "horizon",
+        "entry",
+    )
     result = api.validate(
         options.file, **{name: getattr(options, name) for name in names}, **table_options(options)
     )

@@ -168,11 +168,11 @@ def test_the_output_of_score_validates_directly(validate, tmp_path, name):
     assert found["conclusions"] == []
 
 
-def test_a_living_patient_followed_too_briefly_is_left_out(validate):
+def test_a_living_patient_followed_briefly_counts_for_that_time(validate):
     rows = table().rename(columns={"died": "died_5y"}).assign(mrss=10, follow_up_years=3)
     rows.loc[(OUTCOME == 0) & (np.arange(80) > 20), "follow_up_years"] = 8
     found = validate(rows, "--outcome", "died_5y")
-    assert found["left_out"] == (OUTCOME[:21] == 0).sum()
+    assert (found["left_out"], found["censored"]) == (0, (OUTCOME[:21] == 0).sum())
 
 
 def test_variants_that_the_model_learned_from_are_reported_apart(validate, tmp_path):

@@ -175,9 +175,11 @@ def followed(header, *lengths):
 def test_short_follow_up_is_never_survival(figures, options, others):
     rows = followed("follow_up_years", 2, 8, "long", 1, 3, 9, 7, 2).assign(**others)
     found = figures(rows, *validating("died_5y"), *options)
-    assert (found["n"], found["events"]) == (5, 2)
+    assert (found["n"], found["events"], found["censored"]) == (7, 2, 2)
     months = followed("follow_up_months", *[24] * 8).assign(**others)
-    assert "in months, not years" in figures(months, *validating("died_5y"), *options)
+    assert "cannot support a horizon of 5 years" in figures(
+        months, *validating("died_5y"), *options
+    )
 
 
 def test_scored_variants_carry_their_verdict_and_whether_they_were_trained_on(score):

@@ -1,6 +1,7 @@
 """Refitting the level and strength of a model's risks, and the uncertainty that this adds."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -46,16 +47,31 @@ class Calibration:
         return cls(0.0, 1.0, np.zeros((2, 2)))
 
     @classmethod
-    def fit(cls, old: np.ndarray, event: np.ndarray, slope: bool = True) -> "Calibration":
-        """Logistic regression on old log-odds. The slope may vanish, but never reverses a model."""
-        fitted = recalibrate(old, event, slope=1, fit_slope=slope, ridge=_PRIOR_PRECISION)
+    def fit(
+        cls,
+        old: np.ndarray,
+        event: np.ndarray,
+        slope: bool = True,
+        weight: np.ndarray | None = None,
+    ) -> "Calibration":
+        """Logistic regression on old log-odds. The slope may vanish, but never reverses a model.
+
+        `weight` allows for censoring. It adds no information, so the covariance is a sandwich.
+        """
+        weight = np.ones(len(old)) if weight is None else weight
+        fit = partial(recalibrate, old, weight * event, weight, ridge=_PRIOR_PRECISION)
+        fitted = fit(slope=1, fit_slope=slope)
         if fitted[1] < 0:
-            fitted = recalibrate(old, event, slope=0, fit_slope=False, ridge=_PRIOR_PRECISION)
-        design, free = np.column_stack([np.ones(len(old)), old]), 2 if slope else 1
-        covariance = np.zeros((2, 2))
-        covariance[:free, :free] = logistic_covariance(
-            design[:, :free], expit(design @ fitted), np.array(_PRIOR_PRECISION[:free])
+            fitted = fit(slope=0, fit_slope=False)
+        free = 2 if slope else 1
+        design = np.column_stack([np.ones(len(old)), old])
+        risk, used = expit(design @ fitted), design[:, :free]
+        bread = logistic_covariance(
+            used * np.sqrt(weight)[:, None], risk, np.array(_PRIOR_PRECISION[:free])
         )
+        excess = (used.T * (weight * (weight - 1) * (event - risk) ** 2)) @ used
+        covariance = np.zeros((2, 2))
+        covariance[:free, :free] = bread + bread @ excess @ bread
         return cls(float(fitted[0]), float(fitted[1]), covariance)
 
     def apply(self, old: np.ndarray) -> np.ndarray:

@@ -150,8 +150,9 @@ def test_unknown_outcomes_are_left_out_and_counted():
         columns=["MRN", "mrss", "died_5y", "follow_up_years", "age"],
     )
     cohort = cohort_of("ssc", frame)
-    assert (cohort.event.tolist(), cohort.cases, cohort.simulated) == ([0, 1, 0], 2, False)
-    assert sorted(cohort.left_out.values()) == [1, 1, 1, 2]
+    assert (cohort.event.tolist(), cohort.cases, cohort.simulated) == ([0, 1, 0, 0], 3, False)
+    assert cohort.lost.tolist() == [False, False, False, True]
+    assert sorted(cohort.left_out.values()) == [1, 1, 2]
 
 
 def test_a_variant_is_one_case_however_it_is_spelt():
