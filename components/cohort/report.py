@@ -5,6 +5,7 @@ import platform
 import tomllib
 from functools import partial
 from importlib import metadata
+from math import isnan
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from prognostica.components.cohort.validate import (
     current_validation,
     part_groupings,
     subgroups_html,
+    tested_conditions,
 )
 from prognostica.components.cohort.workspace import Workspace, callback
 from prognostica.components.downloads import DOWNLOADS, figure_buttons
@@ -31,6 +33,7 @@ from prognostica.components.performance.overview import TITLES, overview_charts
 from prognostica.components.performance.tables import STYLES, Cell, metric_cell, table_html
 from prognostica.data.errors import InputError
 from prognostica.models.core.condition import Condition
+from prognostica.models.core.model import RiskModel
 from prognostica.models.core.saved.model_file import VERSION, load_model
 from prognostica.models.metrics import wording as metrics
 from prognostica.models.training import wording
@@ -136,6 +139,8 @@ def report_html(workspace: Workspace, validation: Validation) -> str:
         parts=[_part(workspace, part) for part in validation.parts],
         threshold=metrics.threshold_text(validation.threshold),
         usual_threshold=validation.threshold == usual_threshold(condition),
+        has_average=not isnan(average),
+        models={name: _model(one) for name, one in tested_conditions(workspace).items()},
         update=_update(workspace, _shared_update(workspace, cohort)),
         seed=SEED,
         versions=_versions(),
@@ -144,6 +149,14 @@ def report_html(workspace: Workspace, validation: Validation) -> str:
         table_styles=Markup(STYLES),
         plotly=Markup(get_plotlyjs()),
     )
+
+
+def _model(condition: Condition) -> dict[str, Any]:
+    return {"condition": condition, "specification": _specification(condition.load_model())}
+
+
+def _specification(model: RiskModel) -> Markup:
+    return Markup("<p>{}</p>").format(model.describe())
 
 
 def _part(workspace: Workspace, part: Part) -> dict[str, Any]:
@@ -202,7 +215,7 @@ def _update(workspace: Workspace, update: Update | None) -> dict[str, Any] | Non
             title: _chart_html(chart, f"{title} after updating")
             for title, chart in update_charts(cohort, update, to_share=True).items()
         },
-        "specification": model.describe(),
+        "specification": _specification(model),
         "version": VERSION,
     }
 

@@ -10,11 +10,13 @@ from prognostica.components.cohort import tables
 from prognostica.components.cohort.steps import go_to, ready
 from prognostica.components.cohort.workspace import Workspace, callback, model_file
 from prognostica.components.frame import plain
-from prognostica.components.loading import built_in_model
+from prognostica.components.loading import built_in_model, own_conditions
 from prognostica.components.performance.view import performance_view
+from prognostica.data.errors import InputError
 from prognostica.models.core.condition import Condition
 from prognostica.models.training.update import usual_threshold
 from prognostica.models.validation.origin import read_origin
+from prognostica.models.validation.other_models import columns_for, other_model
 from prognostica.models.validation.provenance import Tested
 from prognostica.models.validation.subgroups import groupings
 from prognostica.models.validation.validate import (
@@ -28,6 +30,7 @@ from prognostica.models.validation.validate import (
 
 BUILT_IN = "Built-in model"
 LOCAL = "Local model"
+_MODEL = "Model: "
 _COLUMN = "Column: "
 
 
@@ -39,14 +42,16 @@ def draw(condition: Condition) -> None:
     key = workspace.key("assessed")
     st.session_state[key] = _assessed(workspace)
     st.multiselect(
-        "Models to test. Add a column of your table to test or compare another model's risks.",
+        "Models to test. Add another model, or a column of risks or scores, to compare them.",
         _options(workspace),
         key=key,
         on_change=callback(workspace, _remember, key),
         help="The first is shown in full. A column holds risks from 0 to 1, or percentages "
-        "with % in its header or after each value.",
+        "with % in its header or after each value. Any other numbers are taken as a score.",
         select_all=False,
     )
+    for title, reason in _others(workspace)[1].items():
+        st.caption(plain(f"“{title}” is not offered: {reason}."))
     if _is_own_model(workspace):
         st.caption(
             "Your local model is not offered: it was fitted to these rows, which would flatter "
@@ -85,8 +90,16 @@ def current_validation(workspace: Workspace) -> Validation:
         models = {name: _tested(workspace, name) for name in names}
         return validate(workspace.cohort, models, threshold)
 
-    inputs = (*names, threshold, model_file(workspace.condition))
+    compared = (condition.name for condition in tested_conditions(workspace).values())
+    inputs = (*names, *compared, threshold, model_file(workspace.condition))
     return workspace.latest("validation", inputs, compute)
+
+
+def tested_conditions(workspace: Workspace) -> dict[str, Condition]:
+    """The condition of each chosen model that has one, by the name under which it is shown."""
+    offered = {_own_name(workspace): workspace.condition} | _others(workspace)[0]
+    names = _assessed(workspace) or _options(workspace)[:1]
+    return {name: offered[name] for name in names if name in offered}
 
 
 def part_groupings(workspace: Workspace, part: Part) -> dict[str, pd.Series]:
@@ -111,15 +124,38 @@ def _remember(workspace: Workspace, key: str) -> None:
     workspace.assessed = st.session_state.get(key)
 
 
+def _own_name(workspace: Workspace) -> str:
+    condition = workspace.condition
+    return _MODEL + condition.title if condition.declared else BUILT_IN
+
+
+def _others(workspace: Workspace) -> tuple[dict[str, Condition], dict[str, str]]:
+    """This tab's other models that can read the table, and why each of the rest cannot."""
+    offered: dict[str, Condition] = {}
+    reasons = {}
+    for other in own_conditions().values():
+        if other.name == workspace.condition.name:
+            continue
+        try:
+            columns_for(other, workspace.condition, workspace.table, workspace.match)
+        except InputError as error:
+            reasons[other.title] = str(error).removesuffix(".")
+            continue
+        name = _MODEL + other.title
+        taken = name in (_own_name(workspace), *offered)
+        offered[f"{name} ({other.name[-6:]})" if taken else name] = other
+    return offered, reasons
+
+
 def _options(workspace: Workspace) -> list[str]:
-    ours = [] if workspace.unmatched else [BUILT_IN]
+    ours = [] if workspace.unmatched else [_own_name(workspace)]
     if ours and model_file(workspace.condition) and not _is_own_model(workspace):
         ours.append(LOCAL)
-    return ours + [_COLUMN + header for header in workspace.spare]
+    return ours + list(_others(workspace)[0]) + [_COLUMN + header for header in workspace.spare]
 
 
 def _assessed(workspace: Workspace) -> list[str]:
-    chosen = [BUILT_IN] if workspace.assessed is None else workspace.assessed
+    chosen = [_own_name(workspace)] if workspace.assessed is None else workspace.assessed
     options = _options(workspace)
     return [name for name in chosen if name in options]
 
@@ -134,7 +170,9 @@ def _is_own_model(workspace: Workspace) -> bool:
 
 
 def _tested(workspace: Workspace, name: str) -> Tested:
-    if name == BUILT_IN:
+    if other := _others(workspace)[0].get(name):
+        return other_model(workspace.cohort, other, workspace.table, workspace.match)
+    if name == _own_name(workspace):
         return built_in(workspace.cohort)
     if name == LOCAL and (content := model_file(workspace.condition)):
         return local_model(workspace.cohort, content)

@@ -79,8 +79,9 @@ def usual_repeats(cases: int) -> int:
 
 
 def usual_threshold(condition: Condition) -> float:
-    """Flag a risk at or above the built-in model's average."""
-    return round(condition.load_model().average, 2)
+    """Flag a risk at or above the built-in model's average, or 50% if it has none."""
+    average = condition.load_model().average
+    return 0.5 if np.isnan(average) else min(max(round(average, 2), 0.01), 0.99)
 
 
 def estimate(figures: Figures, metric: str) -> Estimate:

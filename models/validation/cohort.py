@@ -16,7 +16,7 @@ from prognostica.models.core.outcomes import UNREADABLE, are_stray, read_outcome
 from prognostica.models.core.scoring import Rows
 from prognostica.models.metrics.follow_up import FollowUp
 from prognostica.models.validation.patients import case_codes, find_patients, linked, patient_ids
-from prognostica.models.validation.time_column import FAULT, with_follow_up
+from prognostica.models.validation.time_column import FAULT, stated_horizon, with_follow_up
 
 PATIENT_ID = Field(
     "patient_id",
@@ -31,6 +31,10 @@ PATIENT_ID = Field(
 )
 CONTRADICTORY = "answers that contradict each other"
 LOST = "Of those, last seen before the horizon"
+_UNTIMED = (
+    "No follow-up time was read, so every outcome is taken to be that at the horizon. If anyone "
+    "was last seen earlier, or had the outcome later, match the column of follow-up time."
+)
 SIMULATED_ID = "simulated-"
 """Example files begin every ID with this, so that their results are labelled wherever they go."""
 
@@ -235,7 +239,7 @@ def select_cohort(
         reasons[contradictory.to_numpy()] = CONTRADICTORY
         reasons[ineligible.to_numpy()] = "outside the group that the model is for"
     reasons[list(table.faults)] = "not one patient's row"
-    return gather(
+    cohort = gather(
         condition,
         table,
         outcomes.assign(left_out=reasons),
@@ -244,6 +248,10 @@ def select_cohort(
         id_header=match.get(PATIENT_ID.name),
         simulated=is_simulated(table, match),
     )
+    untimed = condition.outcome.horizon and cohort.time is None
+    if untimed and not (cohort.simulated or stated_horizon(match[outcome.name])):
+        return replace(cohort, notes=[*cohort.notes, _UNTIMED])
+    return cohort
 
 
 def gather(

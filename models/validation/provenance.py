@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.tables import Table
+from prognostica.models.core.condition import Condition
 from prognostica.models.metrics.summary import as_ranks
 from prognostica.models.validation.risk_column import read_risks, read_score
 
 FITTED_SCORE = "a training variant, which has no held-out score here"
 _OUR_RISKS = ("risk", "p_severe", "risk_low", "risk_high")
 _HELD_OUT = "held_out_risk"
+_SIZE = re.compile(r"(\d[\d,]*) (?:\w+ )?patients")
 _LOCAL_LABEL = re.compile(r"Local model, from ([\d,]+) (simulated )?")
 
 
@@ -56,6 +58,18 @@ def about_local_model(*, simulated: bool, same_size: bool) -> tuple[Reservation,
     )
     invented = Reservation("The local model was fitted to simulated rows, not to real patients.")
     return (*[invented] * simulated, Reservation(overlap, decisive=same_size))
+
+
+def about_developed(condition: Condition, cases: int) -> tuple[Reservation, ...]:
+    """For a model that was developed on a table, which may have been this one."""
+    size = _SIZE.search(condition.evidence.label)
+    if not (condition.evidence.kind == "local" and size and size[1] == f"{cases:,}"):
+        return ()
+    text = (
+        f"“{condition.title}” was developed on a table of just this size, so these may be its own "
+        "rows, which would flatter it."
+    )
+    return (Reservation(text, decisive=True),)
 
 
 def read_tested(table: Table, header: str, percent: bool = False) -> tuple[Tested, np.ndarray]:

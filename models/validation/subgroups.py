@@ -22,7 +22,9 @@ def case_mix(cohort: Cohort, study_average: float) -> list[tuple[str, str, str, 
     share = _share(cohort.events, cohort.cases)
     if cohort.lost.any() and share.endswith("%"):
         share = f"{cohort.take(cohort.first).event_rate:.0%} (Kaplan-Meier)"
-    in_study = condition.case_mix.get(condition.outcome.field.name, f"{study_average:.0%}")
+    in_study = condition.case_mix.get(
+        condition.outcome.field.name, "–" if np.isnan(study_average) else f"{study_average:.0%}"
+    )
     rows = [(condition.outcome.label, share, "0", in_study)]
     for field in _recorded(cohort):
         known = values[field.name].dropna()

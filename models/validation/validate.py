@@ -20,6 +20,7 @@ from prognostica.models.validation.provenance import (
     FITTED_SCORE,
     Reservation,
     Tested,
+    about_developed,
     about_local_model,
     read_tested,
     tested_column,
@@ -132,7 +133,9 @@ def built_in_risk(cohort: Cohort) -> np.ndarray:
 
 def built_in(cohort: Cohort) -> Tested:
     """The built-in model, to be tested."""
-    return Tested(built_in_risk(cohort), _trained_on(cohort))
+    return Tested(
+        built_in_risk(cohort), _trained_on(cohort), about_developed(cohort.condition, cohort.cases)
+    )
 
 
 def _trained_on(cohort: Cohort) -> np.ndarray:
