@@ -79,10 +79,10 @@ def test_usual_spellings_give_the_same_figures(validate, content, options):
 @pytest.mark.parametrize(
     ("content", "options", "words"),
     [
-        (table(PERCENTS), (), "on line 2, but a risk runs from 0 to 1"),
+        (table([41.7, *RISK[1:]]), (), "on line 2, but a risk runs from 0 to 1"),
         (table(header="risk (%)"), (), "nothing above 1"),
         (table([*SIGNED[:-1], "0.5"]), (), "other values with a % sign"),
-        (table(RISK - 0.5), (), "cannot be a risk"),
+        (table([-0.5, *RISK[1:]]), (), "cannot be a risk"),
         (table(no="1", yes="2"), (), "--event"),
         (table(no="Good", yes="Poor"), (), '"Good", "Poor"'),
         (table(), ("--event", "dead"), 'No row of "died" holds "dead"'),

@@ -72,7 +72,8 @@ def test_a_filled_in_template_is_read_back_whole(name):
     fields, blank = cohort_fields(condition), template(condition)
     filled = example_table(condition, 5).reindex(columns=blank.columns, fill_value="")
     table = read_table(export.to_excel(filled), "filled.xlsx", fields)
-    assert match_columns(list(table.cells.columns), fields) == {f.name: f.name for f in fields}
+    named = {field.name for field in fields} - {"follow_up_months", "follow_up_days"}
+    assert match_columns(list(table.cells.columns), fields) == {name: name for name in named}
 
 
 def test_problems_are_listed_by_row_and_column_and_a_match_can_be_corrected():

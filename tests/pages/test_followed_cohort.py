@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PIL import Image
+from streamlit.testing.v1 import AppTest
 
 from prognostica.components.cohort.report import report_html
 from prognostica.components.cohort.validate import current_validation
@@ -10,7 +11,6 @@ from prognostica.components.downloads import table_button
 from prognostica.models.core.equations.typed import read_typed
 from tests import dashboard
 from tests.followed import followed
-from tests.pages.test_cohort import open_page as open_cohort
 from tests.pages.test_cohort import step, upload, workspace_of
 
 TYPED = """title = "{}"
@@ -34,10 +34,11 @@ def test_another_model_of_the_tab_is_compared_and_reported(monkeypatch):
     rows["noise"] = np.random.default_rng(1).normal(size=500)
     own = [typed("True", "x"), typed("<Noise>", "noise"), typed("Ten", "x", 10), typed("No", "z")]
     own = {one.name: one for one in own}
-    page = open_cohort("ssc")
+    page = AppTest.from_string("import app; app.main()", default_timeout=120)
     page.session_state["own_conditions"] = own
     page.session_state["cohort_condition"] = name = next(iter(own))
-    upload(page.run(), rows.to_csv(index=False).encode())
+    page.run().switch_page(str(dashboard.ROOT / "pages" / "cohort.py")).run()
+    upload(page, rows.to_csv(index=False).encode())
     text = step(page, "validate")
     assert "another length of time" in text
     assert "no column for z" in text
