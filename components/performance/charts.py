@@ -167,7 +167,7 @@ def distribution_chart(
         traces.append(
             bars
             | {
-                "name": f"{name} the outcome ({rows.sum():,})",
+                "name": f"{name} the outcome" + f" ({rows.sum():,})" * (follow_up is None),
                 "marker": {"color": colour},
                 "customdata": shares,
                 "hovertemplate": "%{customdata:.1%} have a risk near %{x:.0%}<extra></extra>",

@@ -20,14 +20,14 @@ def kaplan_meier_chart(
     groups, marks = risk_groups(assessment, follow_up, to_share=to_share), ticks(follow_up.horizon)
     below = {"yref": "paper", "y": 0, "yanchor": "top", "showarrow": False, "font": {"size": 11}}
     heading = "Number at risk" + ", to the nearest five" * to_share
-    traces, notes = [], [below | {"text": heading, "xref": "paper", "x": 0, "yshift": -46}]
+    traces, notes = [], [below | {"text": heading, "xref": "paper", "x": 0, "yshift": -52}]
     for index, group in enumerate(groups):
         time, risk, low, high, _ = group.curve
         if not to_share:
             time = np.repeat(time, 2)[1:]
             risk, low, high = (np.repeat(values, 2)[:-1] for values in (risk, low, high))
         traces += [*band(time, low, high, index), line(time, risk, group.name, index)]
-        row = below | {"yshift": -46 - _ROW * (index + 1)}
+        row = below | {"yshift": -52 - _ROW * (index + 1)}
         named = {"text": group.name, "font": {"size": 11, "color": stroke_of(index)["color"]}}
         notes.append(row | named | {"xref": "paper", "x": 0, "xanchor": "right", "xshift": -6})
         notes += [
@@ -42,7 +42,7 @@ def kaplan_meier_chart(
             "tickvals": marks,
             "tickformat": ",.4~g" if follow_up.horizon < 100 else ",.0f",
             "range": np.array([-0.06, 1.06]) * follow_up.horizon,
-            "title": {"standoff": 4},
+            "title": {"standoff": 13},
             "zeroline": False,
         },
         yaxis={"tickformat": ".0%", "rangemode": "tozero"},
@@ -56,4 +56,4 @@ def kaplan_meier_chart(
             "bgcolor": "rgba(0,0,0,0)",
             "traceorder": "reversed",
         },
-    ).update_layout(margin={"l": 58, "b": 68 + _ROW * len(groups)})
+    ).update_layout(margin={"l": 58, "b": 74 + _ROW * len(groups)})
