@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import browser, censored, classroom, commands, libraries
+from benchmarks import browser, censored, classroom, commands, large_tables, libraries
 
 BENCHMARKS = {
     "first-result": browser.first_result,
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "recolouring": browser.recoloured,
     "pages": browser.other_pages,
     "score": commands.score,
+    "large-tables": large_tables.large_tables,
     "validate": commands.validate,
     "censored": censored.censored,
     "train": commands.train,

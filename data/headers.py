@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from prognostica.data.columns import header_score, words
 from prognostica.data.fields import Field
@@ -70,14 +71,15 @@ def join_headers(upper: Row, lower: Row, fields: Sequence[Field]) -> list[str] |
 def summary_rows(cells: pd.DataFrame) -> list[int]:
     """The positions of totals and averages, which could otherwise pass for patients."""
     closing = range(max(len(cells) - _CLOSING_ROWS, 0), len(cells))
-    candidates = set(closing)
+    candidates = np.zeros(len(cells), dtype=bool)
+    candidates[closing.start :] = True
     for at in range(min(_LABELLED_COLUMNS, cells.shape[1])):
-        found = cells.iloc[:, at].str.match(rf"(?i)\s*({_SUMMARY})\b")
-        candidates.update(np.flatnonzero(found).tolist())
+        candidates |= cells.iloc[:, at].str.match(rf"(?i)\s*(?:{_SUMMARY})\b").to_numpy()
     subjects = {word for name in cells.columns for word in words(name).split()}
     subjects |= {"of", "all", "patients", "n", "sd", "value", "values", "%"}
-    positions = sorted(candidates)
-    rows = dict(zip(positions, cells.iloc[positions].to_numpy().tolist(), strict=True))
+    # Taking rows by position would first copy every column whole.
+    columns = [pa.array(column).filter(candidates).to_pylist() for _, column in cells.items()]
+    rows = dict(zip(np.flatnonzero(candidates).tolist(), zip(*columns, strict=True), strict=True))
     found = {
         at for at, row in rows.items() if _is_labelled(row, _SUMMARY, subjects, at in closing[-4:])
     }

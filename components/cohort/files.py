@@ -9,6 +9,7 @@ from prognostica.components.frame import plain
 from prognostica.components.server.internals import forget_upload
 from prognostica.data import export
 from prognostica.data.errors import InputError
+from prognostica.data.tables import Table
 
 
 def upload(
@@ -51,7 +52,16 @@ def download(
     )
 
 
-def download_table(label: str, frame: Callable[[], pd.DataFrame], stem: str) -> None:
-    """A table as CSV and as Excel."""
+def download_table(
+    label: str, frame: Callable[[], pd.DataFrame], stem: str, source: Table | None = None
+) -> None:
+    """A table as CSV and as Excel. `source` is the user's table, if its cells are among these."""
     download(f"{label} (CSV)", lambda: export.to_csv(frame()), f"{stem}.csv")
-    download(f"{label} (Excel)", lambda: export.to_excel(frame()), f"{stem}.xlsx")
+    try:
+        # A refusal that waited for the click could not be shown.
+        if source:
+            export.check_fits_excel(source.cells, source.lines, source.sheet)
+    except InputError as error:
+        st.caption(plain(str(error)))
+    else:
+        download(f"{label} (Excel)", lambda: export.to_excel(frame()), f"{stem}.xlsx")

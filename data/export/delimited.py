@@ -1,6 +1,7 @@
 """Writing CSV. Arrow's own writer quotes every text cell, and pandas' takes five times as long."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pyarrow as pa
@@ -16,11 +17,22 @@ _NEED_QUOTES = '",;\t\r\n'
 
 def csv_chunks(batches: Iterable[pd.DataFrame]) -> Iterator[bytes]:
     """A UTF-8 file of frames that have the same columns, a piece at a time."""
-    for number, frame in enumerate(batches):
-        if not number:
-            yield (",".join(_cells(pd.Series(frame.columns, dtype="str")).tolist()) + "\n").encode()
-        *columns, last = (_cells(column) for _, column in frame.items())
-        yield content(joined(*columns, joined(last, "\n"), between=","))
+    # One frame is spelt out while the next is being made.
+    with ThreadPoolExecutor(1) as pool:
+        pending = None
+        for frame in batches:
+            if pending:
+                yield pending.result()
+            else:
+                yield _rows(pd.DataFrame([list(frame.columns)], dtype="str"))
+            pending = pool.submit(_rows, frame)
+        if pending:
+            yield pending.result()
+
+
+def _rows(frame: pd.DataFrame) -> bytes:
+    *columns, last = (_cells(column) for _, column in frame.items())
+    return content(joined(*columns, joined(last, "\n"), between=","))
 
 
 def _cells(column: pd.Series) -> pa.Array:

@@ -84,7 +84,7 @@ _PARTS = {
 def check_fits_excel(frame: pd.DataFrame, lines: np.ndarray, sheet: str | None = None) -> None:
     """Refuse a text that no cell can hold. `lines` are the rows' numbers in the user's file."""
     for at, (name, column) in enumerate(frame.items()):
-        if pd.api.types.is_string_dtype(column):
+        if isinstance(column.dtype, pd.StringDtype):
             for row in np.flatnonzero(column.str.len() > CELL_CHARACTERS)[:1]:
                 where = f' of the sheet "{sheet}"' if sheet else ""
                 raise InputError(

@@ -19,7 +19,7 @@ from prognostica.models.core.model import RISKS, Explanation, RiskModel
 
 DECIMALS = 6
 MAIN_DRIVERS = 3
-BATCH_ROWS = 50_000
+BATCH_ROWS = 32_000
 
 
 @dataclass(frozen=True)
@@ -271,12 +271,13 @@ def _main_drivers(effects: pd.DataFrame) -> pd.Series:
     """The largest effects in percentage points, as "Age +12; Sex -3"."""
     points = np.rint(effects.to_numpy(dtype=float) * 100).astype(int).clip(-100, 100)
     order = np.argsort(-np.abs(effects.to_numpy()), axis=1, kind="stable")[:, :MAIN_DRIVERS]
-    phrases = pd.array(
+    phrases = pa.array(
         [f"; {name} {size:+d}" if size else "" for name in effects for size in range(-100, 101)],
-        dtype="str",
+        pa.large_string(),
     )
     codes = order * 201 + np.take_along_axis(points, order, axis=1) + 100
-    text = pd.Series("", index=effects.index, dtype="str")
-    for column in codes.T:
-        text += phrases.take(column)
-    return text.str.removeprefix("; ")
+    # The first is the largest, so where it is too small to name, so are the rest.
+    first, *rest = codes.T
+    texts = [pc.utf8_slice_codeunits(phrases, 2).take(first), *map(phrases.take, rest)]
+    joined = pc.binary_join_element_wise(*texts, pa.scalar("", phrases.type))
+    return pd.Series(pd.array(joined, dtype="str"), index=effects.index)

@@ -7,6 +7,7 @@ import pytest
 
 from prognostica.data import export, files
 from prognostica.data.errors import InputError
+from prognostica.data.tables import read_table
 
 FORMULAS = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", " =1", "\t=1"]
 ORDINARY = ["007", "-5", "-", "a,b", 'say "x"', "one\rtwo", "one\ntwo", "None", "http://a.test"]
@@ -30,3 +31,9 @@ def test_excel_keeps_text_as_text_and_numbers_as_numbers():
 def test_a_failed_write_names_the_file(tmp_path):
     with pytest.raises(InputError, match=r"Cannot write .*out\.csv"):
         files.write_file(tmp_path / "absent" / "out.csv", b"x")
+
+
+def test_excel_keeps_characters_that_xml_cannot():
+    texts = ["a\x01b", "one\rtwo", "_x000D_", " <&> "]
+    table = read_table(export.to_excel(pd.DataFrame({"note": texts})), "f", ())
+    assert table.cells["note"].tolist() == texts
