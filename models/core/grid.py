@@ -24,6 +24,8 @@ MAX_CELLS = 2_000_000
 MAX_INPUTS = 10
 _MAX_LOG_ODDS = 30
 _LOOKUPS_PER_BLOCK = 1 << 17
+_WORTH_REMEMBERING = 5000
+_MOST_REMEMBERED = 150_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +92,7 @@ class GridModel(RiskModel):
         needed = np.zeros(len(self._risk), dtype=bool)
         for cells, _ in corners:
             needed[cells] = True
-        at_knots = self._shapley(np.flatnonzero(needed))
+        at_knots = self._remembered_shapley(np.flatnonzero(needed))
         position = np.cumsum(needed) - 1
         effects = sum(share[:, None] * at_knots[position[cells]] for cells, share in corners)
         labels = [axis.label for axis in self.axes]
@@ -198,6 +200,25 @@ class GridModel(RiskModel):
                 for step, part in steps
             ]
         return corners
+
+    @cached_property
+    def _explained(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Sorted cells and their Shapley values, as one item so that threads can replace it."""
+        return [(np.array([len(self._risk)]), np.zeros((1, len(self.axes))))]
+
+    def _remembered_shapley(self, cells: np.ndarray) -> np.ndarray:
+        """A large table comes in batches, whose patients fall in much the same cells."""
+        if len(cells) < _WORTH_REMEMBERING:
+            return self._shapley(cells)
+        known, effects = self._explained[0]
+        places = known.searchsorted(cells)
+        new = known[places] != cells
+        found = effects[places]
+        found[new] = self._shapley(cells[new])
+        if len(known) < _MOST_REMEMBERED:
+            known = np.insert(known, places[new], cells[new])
+            self._explained[0] = known, np.insert(effects, places[new], found[new], axis=0)
+        return found
 
     def _shapley(self, cells: np.ndarray) -> np.ndarray:
         members, coefficients = coalitions(len(self.axes))

@@ -19,7 +19,8 @@ from prognostica.data import delimited
 from prognostica.data.errors import InputError
 from prognostica.data.tables import read_file, read_table
 from prognostica.models.conditions import get_condition
-from prognostica.models.core import scoring
+from prognostica.models.core import grid, scoring
+from prognostica.models.validation.examples import example_table
 
 CASES = Path(__file__).parents[1] / "fixtures" / "cases"
 FIELDS = get_condition("ibd-covid").inputs
@@ -262,3 +263,11 @@ def test_every_row_is_scored_once_whatever_the_formats_and_batches(seed, tmp_pat
     assert list(written) == list(whole)
     np.testing.assert_array_equal(written["risk"], whole["risk"])
     assert (written["risk"].isna() == written["problem"].notna()).all()
+
+
+def test_explanations_remembered_from_earlier_batches_are_the_same(monkeypatch):
+    rows = example_table(get_condition("ssc"), 300)
+    whole = prognostica.score("ssc", rows, explain=True)
+    monkeypatch.setattr(scoring, "BATCH_ROWS", 70)
+    monkeypatch.setattr(grid, "_WORTH_REMEMBERING", 0)
+    pd.testing.assert_frame_equal(prognostica.score("ssc", rows, explain=True), whole)
