@@ -59,10 +59,13 @@ def calculator_frame(condition: Condition, ask: Ask, more: str = "") -> None:
     _calculator(condition, ask)
     st.subheader("The evidence", anchor=False)
     st.markdown(f"{plain(active_model(condition).evidence.detail)} {more}")
+    st.caption(plain(condition.citation) if condition.declared else condition.citation)
+    if (model := active_model(condition)).in_full(condition.fields):
+        from prognostica.components.equations.take_away import equation_section
+
+        equation_section(condition, model)
     if condition.declared:
-        st.caption(plain(condition.citation))
         return
-    st.caption(condition.citation)
     st.page_link(
         tool("performance"),
         label="How well does the built-in model perform?",

@@ -14,6 +14,7 @@ _TOOLS = {
     "performance": "Check each model's accuracy and limits before you rely on it.",
     "methods": "For teachers and researchers: each paper's methods, rebuilt beside its results.",
     "cohort": "Score, validate, recalibrate and retrain on your centre's own spreadsheet.",
+    "typed": "Turn any published logistic, Cox or points model into a calculator, and test it.",
 }
 
 
@@ -31,7 +32,8 @@ def calculator_cards() -> None:
 
 def other_tools() -> None:
     """What the remaining pages are for."""
-    for column, (name, purpose) in zip(st.columns(len(_TOOLS)), _TOOLS.items(), strict=True):
-        with column, st.container(gap="xxsmall"):
-            st.page_link(navigation.tool(name))
-            st.caption(purpose)
+    with st.grid(3, min_column_width=240):
+        for name, purpose in _TOOLS.items():
+            with st.container(gap="xxsmall"):
+                st.page_link(navigation.tool(name))
+                st.caption(purpose)

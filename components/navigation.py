@@ -11,6 +11,7 @@ _TITLES_AND_ICONS = {
     "performance": ("Performance", "monitoring"),
     "methods": ("Methods", "science"),
     "cohort": ("Your patients", "table_chart"),
+    "typed": ("Type in a model", "function"),
 }
 
 

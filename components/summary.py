@@ -60,14 +60,16 @@ class Result(ABC):
         """One self-contained page that repeats the inputs."""
         condition, evidence = self.condition, self.evidence
         inputs, result, cautions = self._printed()
+        audience = (
+            condition.audience and f"<p><b>Who it is for.</b> {escape(condition.audience)}</p>"
+        )
         return (
             f'<!doctype html><html lang="en"><meta charset="utf-8">'
             '<meta name="viewport" content="width=device-width">'
             f"<title>{escape(condition.title)}</title><style>{STYLES}{_PAPER}</style><main>"
             '<button style="float:right" onclick="print()">Print</button>'
             f"<h1>{escape(condition.title)}</h1>"
-            f"<p><b>Who it is for.</b> {escape(condition.audience)}</p>"
-            f"<h2>Entered</h2>{facts_html(inputs)}<h2>Result</h2>{result}"
+            f"{audience}<h2>Entered</h2>{facts_html(inputs)}<h2>Result</h2>{result}"
             f"<h2>Evidence and limits</h2><p>{evidence_html(evidence)} "
             f"{escape(evidence.detail)}</p>"
             f"{notes_html(cautions)}</main><footer><p>{escape(condition.citation)}</p>"

@@ -46,6 +46,7 @@ def download(
         label,
         content,
         name,
+        key=f"download {name} {label}",
         icon=":material/download:",
         on_click="ignore",
         type="primary" if primary else "secondary",

@@ -86,7 +86,9 @@ def ready(condition: Condition, inputs: bool = True, outcome: bool = True) -> Wo
     if not workspace:
         lack = "This step needs a table. Load your own, or try the simulated example."
     elif inputs and workspace.unmatched:
-        lack = f"This step needs a column matched to **{' and '.join(workspace.unmatched)}**."
+        lack = (
+            f"This step needs a column matched to **{plain(' and '.join(workspace.unmatched))}**."
+        )
     elif outcome and not workspace.has_outcome:
         label = plain(condition.outcome.field.label)
         lack = f"This step needs each row's outcome, in a column matched to **{label}**."

@@ -15,6 +15,7 @@ from prognostica.components.cohort.workspace import (
     use_built_in,
     use_model,
 )
+from prognostica.components.equations.take_away import equation_downloads
 from prognostica.components.frame import evidence_badge, plain
 from prognostica.components.loading import active_model
 from prognostica.components.studies.sections import section
@@ -91,8 +92,9 @@ def _choose(workspace: Workspace, update: Update) -> None:
 
 def _in_use(condition: Condition) -> None:
     model, content = active_model(condition), model_file(condition)
+    original = plain(condition.model_name)
     evidence_badge(model.evidence)
-    st.markdown(("" if content else "The built-in model. ") + plain(model.evidence.detail))
+    st.markdown(("" if content else f"The {original}. ") + plain(model.evidence.detail))
     if content:
         inputs = "; ".join(condition.input(name).label for name in model.inputs)
         st.markdown(f"Inputs that move the risk: {plain(inputs)}.")
@@ -102,7 +104,9 @@ def _in_use(condition: Condition) -> None:
         )
         with st.container(horizontal=True):
             download("Save the model", lambda: content, f"{condition.name}-model.json", True)
-            st.button("Return to the built-in model", on_click=use_built_in, args=(condition,))
+            st.button(f"Return to the {original}", on_click=use_built_in, args=(condition,))
+    with st.container(horizontal=True):
+        equation_downloads(condition, model)
     st.page_link(page_of(condition), label="Open the calculator")
     for page, label in condition.related_pages.items():
         st.page_link(navigation.tool(page), label=label)

@@ -1,7 +1,7 @@
 """What every model of risk can do, whether it is built in or a centre's own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -12,6 +12,8 @@ from prognostica.models.core.shapley import coalitions
 from prognostica.models.core.stored import Data
 
 if TYPE_CHECKING:
+    from prognostica.data.fields import Field
+    from prognostica.models.core.equations.statement import Statement
     from prognostica.models.core.saved.calibration import Calibration
 
 RISKS = ["risk", "risk_low", "risk_high"]
@@ -101,6 +103,10 @@ class RiskModel(ABC):
         from prognostica.models.core.saved.recalibrated import Recalibrated
 
         return Recalibrated(self, calibration, event_shares, self.evidence, average)
+
+    def in_full(self, fields: Sequence["Field"]) -> "Statement | None":
+        """Its equation, coefficients and ratios, if it is a regression or points model."""
+        return None
 
     def describe(self) -> str:
         """The model in a sentence or two, for a report."""

@@ -111,6 +111,8 @@ class Equation:
                 if not factors[at].names and signs[at] == signs[rest][0] == "*":
                     coefficient = sign * float(self.evaluate({}, factors[at]))
                     return Term(coefficient, _product(factors[rest], signs[rest]))
+        if node is self.tree and node.kind == "compare":
+            node = replace(node, text=f"({node.text})")
         return Term(sign, node)
 
     def _addends(self, node: Node, weight: float) -> Iterator[tuple[float, Node]]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,9 @@ from prognostica.models.core.model import RISKS, Evidence, Explanation, RiskMode
 from prognostica.models.core.stored import Data, number, numbers, require
 from prognostica.models.metrics.intervals import Z
 from prognostica.models.metrics.logistic import expit
+
+if TYPE_CHECKING:
+    from prognostica.models.core.equations.statement import Statement
 
 KINDS = ("logistic", "cox", "points")
 FILLED, POINTS = "filled_in", "total_points"
@@ -149,6 +152,11 @@ class EquationModel(RiskModel):
             said = f"; {name} taken as {self.equation.fields[name].describe(value)}"
             remarks[FILLED] += np.where(values[name].isna(), said, "")
         return remarks.assign(**{FILLED: remarks[FILLED].str.removeprefix("; ")})
+
+    def in_full(self, fields: Sequence[Field]) -> "Statement":
+        from prognostica.models.core.equations.statement import Statement
+
+        return Statement(self, self.equation)
 
     def _columns(self, values: pd.DataFrame) -> dict[str, np.ndarray]:
         columns = {name: values[name].to_numpy(dtype=float) for name in self.equation.fields}

@@ -21,7 +21,7 @@ from prognostica.models.core.saved.declaration import declare
 from prognostica.models.core.stored import LARGEST, Data, require
 
 MAX_BYTES = 1_000_000
-_HORIZONS = {f"horizon_{unit}": unit for unit in DAYS_IN}
+_HORIZONS = {f"horizon_{unit}": unit for unit in DAYS_IN} | {"horizon": ""}
 _KEYS = (
     *("title", "outcome", "citation", "audience", "kind", "equation", "baseline_survival"),
     *("average_risk", "covariance", "outcome_column", "time_column", "time_unit"),
@@ -74,13 +74,14 @@ def entries_of(condition: Condition, model: EquationModel) -> Data:
     """What to type for this model."""
     outcome = condition.outcome
     unit = outcome.time.unit if outcome.time and outcome.time.unit in DAYS_IN else ""
+    named = outcome.field.name != "outcome" and outcome.field.kind is Kind.YES_NO
     entries: Data = {
         "title": condition.title,
         "outcome": outcome.label,
-        "citation": condition.citation,
+        "citation": _source(condition, model),
         "audience": condition.audience,
         "kind": model.kind,
-        "outcome_column": "" if outcome.field.name == "outcome" else outcome.field.name,
+        "outcome_column": outcome.field.name if named else "",
         "baseline_survival": model.baseline_survival,
         "average_risk": None if np.isnan(model.average) else model.average,
     }
@@ -88,9 +89,8 @@ def entries_of(condition: Condition, model: EquationModel) -> Data:
         entries[f"horizon_{unit}"] = outcome.horizon
         if outcome.time.name != follow_up_field(unit).name:
             entries |= {"time_column": outcome.time.name, "time_unit": unit}
-    elif model.kind == "cox":
-        # The file needs a unit, and the model's own table named none.
-        entries["horizon_years"] = "?"
+    elif outcome.time:
+        entries |= {"horizon": outcome.horizon, "time_column": outcome.time.name}
     entries["equation"] = model.equation.text
     entries["covariance"] = None if model.covariance is None else model.covariance.tolist()
     entries["inputs"] = {n: _input_entries(f, model) for n, f in model.equation.fields.items()}
@@ -100,6 +100,14 @@ def entries_of(condition: Condition, model: EquationModel) -> Data:
             for low, high, *risk in model.bands.tolist()
         }
     return {key: value for key, value in entries.items() if value not in (None, "")}
+
+
+def _source(condition: Condition, model: EquationModel) -> str:
+    """A local model's coefficients must not pass for those of the paper that it started from."""
+    if model.evidence.kind != "local":
+        return condition.citation
+    after = condition.citation and f", after {condition.citation}"
+    return f"{model.evidence.label}{after}"[:2000]
 
 
 def totals_text(low: float, high: float) -> str:
@@ -126,7 +134,7 @@ def _condition(entries: Data) -> Condition:
     )
     evidence = Evidence(
         "published",
-        "Published model, as typed in" if citation else "Typed-in model, with no source given",
+        "Typed in from its cited source" if citation else "Typed in, with no source given",
         "A user typed this model in. Nothing here has checked it against its source, or shown "
         "that it suits your patients.",
     )
@@ -173,6 +181,10 @@ def _outcome(entries: Data, inputs: Collection[str]) -> Outcome:
     if not given:
         require(not (column or unit), "a follow-up time needs a horizon, such as horizon_years")
         return outcome
+    if given == ["horizon"]:
+        require(column and not unit, "say the horizon's unit, as in horizon_years")
+        time = Field(column, "Follow-up", Kind.NUMBER, minimum=0)
+        return replace(outcome, time=time, horizon=_number(entries["horizon"], "horizon"))
     require(unit in DAYS_IN or not (unit or column), "time_unit must be years, months or days")
     own = _HORIZONS[given[0]]
     time = follow_up_field(unit or own)

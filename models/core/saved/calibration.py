@@ -10,7 +10,7 @@ from prognostica.models.core.stored import Data, number, numbers, require
 from prognostica.models.metrics.logistic import expit, logit, recalibrate
 
 # Weak priors around "no change" keep a fit finite where the risks separate the outcomes.
-_PRIOR_PRECISION = (1 / 5**2, 1 / 2**2)
+PRIOR_PRECISION = (1 / 5**2, 1 / 2**2)
 _NEAREST_CERTAINTY = 1e-6
 
 
@@ -59,7 +59,7 @@ class Calibration:
         `weight` allows for censoring. It adds no information, so the covariance is a sandwich.
         """
         weight = np.ones(len(old)) if weight is None else weight
-        fit = partial(recalibrate, old, weight * event, weight, ridge=_PRIOR_PRECISION)
+        fit = partial(recalibrate, old, weight * event, weight, ridge=PRIOR_PRECISION)
         fitted = fit(slope=1, fit_slope=slope)
         if fitted[1] < 0:
             fitted = fit(slope=0, fit_slope=False)
@@ -67,7 +67,7 @@ class Calibration:
         design = np.column_stack([np.ones(len(old)), old])
         risk, used = expit(design @ fitted), design[:, :free]
         bread = logistic_covariance(
-            used * np.sqrt(weight)[:, None], risk, np.array(_PRIOR_PRECISION[:free])
+            used * np.sqrt(weight)[:, None], risk, np.array(PRIOR_PRECISION[:free])
         )
         excess = (used.T * (weight * (weight - 1) * (event - risk) ** 2)) @ used
         covariance = np.zeros((2, 2))

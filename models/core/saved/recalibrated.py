@@ -1,17 +1,22 @@
 """A model whose level and strength were refitted to a centre's outcomes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 import pandas as pd
 
+from prognostica.data.fields import Field
 from prognostica.models.core.model import RISKS, Evidence, Explanation, RiskModel
 from prognostica.models.core.saved.calibration import Calibration, log_odds, risk_frame
+from prognostica.models.core.saved.retrained import Retrained
 from prognostica.models.core.stored import Data, number, text
 from prognostica.models.metrics.intervals import Z
 from prognostica.models.metrics.logistic import expit
+
+if TYPE_CHECKING:
+    from prognostica.models.core.equations.statement import Statement
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,14 @@ class Recalibrated(RiskModel):
 
     def _risk(self, old: np.ndarray) -> np.ndarray:
         return expit(self.calibration.apply(log_odds(old)))
+
+    def in_full(self, fields: Sequence[Field]) -> "Statement | None":
+        from prognostica.models.core.equations.statement import state_retrained
+
+        base = self.base
+        return (
+            state_retrained(base, fields, self.calibration) if isinstance(base, Retrained) else None
+        )
 
     def describe(self) -> str:
         fitted = self.calibration

@@ -1,12 +1,13 @@
 """A classifier trained on a centre's patients, with its intervals and explanations."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 import pandas as pd
 
+from prognostica.data.fields import Field
 from prognostica.models.core.model import Evidence, Explanation, RiskModel
 from prognostica.models.core.saved.calibration import Calibration, logistic_covariance, risk_frame
 from prognostica.models.core.saved.classifiers import (
@@ -19,6 +20,9 @@ from prognostica.models.core.saved.features import Features
 from prognostica.models.core.stored import Data, number, numbers, require
 from prognostica.models.metrics.intervals import Z
 from prognostica.models.metrics.logistic import expit, score_log_odds
+
+if TYPE_CHECKING:
+    from prognostica.models.core.equations.statement import Statement
 
 BLANKS = "Unknown inputs, judged from the others"
 _POINTS_AT_ONCE = 20_000
@@ -90,6 +94,11 @@ class Retrained(RiskModel):
         contributions = pd.DataFrame(np.where(blank, 0, effects), values.index, names)
         contributions[BLANKS] = np.where(blank, effects, 0).sum(axis=1)
         return Explanation(float(start.mean()), contributions)
+
+    def in_full(self, fields: Sequence[Field]) -> "Statement | None":
+        from prognostica.models.core.equations.statement import state_retrained
+
+        return state_retrained(self, fields)
 
     def _log_odds(self, complete: np.ndarray) -> np.ndarray:
         matrix = self.features.encode(complete.reshape(-1, complete.shape[-1]))

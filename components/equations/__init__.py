@@ -1,0 +1,1 @@
+"""Typing a model in, stating one in full, and writing one as an offline calculator."""
