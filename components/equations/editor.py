@@ -128,7 +128,7 @@ def _further(kind: str) -> None:
             st.selectbox("Time column in", ["", *DAYS_IN], **_kept("time_unit"))
         if kind != "points":
             st.text_area(
-                "Covariance of the constant and each term, in the equation's order, a row to a line",
+                "Covariance of the constant and each term in order, a row to a line",
                 help="For a Cox model the constant is the log of the baseline cumulative hazard. "
                 "Without a covariance, no interval is shown.",
                 **_kept("covariance"),

@@ -74,7 +74,8 @@ def offline_calculator(condition: Condition, model: RiskModel) -> str:
         f"<title>{escape(condition.title)}</title><style>{style}</style>"
         f"<main><h1>{escape(condition.title)}</h1>{audience}"
         '<div class="split"><form autocomplete="off"></form><section>'
-        f'<p class="evidence">{escape(evidence.label)}</p><h2>{escape(condition.outcome.label)}</h2>'
+        f'<p class="evidence">{escape(evidence.label)}</p>'
+        f"<h2>{escape(condition.outcome.label)}</h2>"
         '<div role="status"><b id="risk"></b> <span id="interval"></span><p id="note"></p></div>'
         "<noscript>This calculator needs JavaScript.</noscript></section></div>"
         f"<h2>The evidence</h2>{''.join(f'<p>{escape(text)}</p>' for text in about if text)}"

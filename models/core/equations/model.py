@@ -158,6 +158,10 @@ class EquationModel(RiskModel):
 
         return Statement(self, self.equation)
 
+    def describe(self) -> str:
+        kind = {"logistic": "logistic regression", "cox": "Cox regression", "points": "points"}
+        return f"A {kind[self.kind]} model. {super().describe()}"
+
     def _columns(self, values: pd.DataFrame) -> dict[str, np.ndarray]:
         columns = {name: values[name].to_numpy(dtype=float) for name in self.equation.fields}
         return columns | {
