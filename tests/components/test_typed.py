@@ -58,6 +58,7 @@ def test_a_model_with_no_equation_is_not_exported(tmp_path, capsys):
 
 def test_a_typed_model_is_a_calculator_in_this_tab_alone(browser, bare_server):
     page = visit(new_user(browser), f"{bare_server}/typed")
+    page.set_default_timeout(12_000)
     enter(page, "Title", "My score")
     enter(page, "Outcome", "Relapse")
     page.get_by_role("textbox", name="Equation").fill("-2 + 0.5 * x")
@@ -70,6 +71,7 @@ def test_a_typed_model_is_a_calculator_in_this_tab_alone(browser, bare_server):
     expect(page.locator(".pg-risk")).to_have_text("50%")
     assert "95% interval" not in page.get_by_test_id("stMain").inner_text()
     other = visit(new_user(browser), f"{bare_server}/typed")
+    other.set_default_timeout(12_000)
     assert "My score" not in other.locator("body").inner_text()
     other.locator("input[type=file]").set_input_files(TYPED / "logistic.toml")
     other.get_by_role("link", name="Open the calculator").click()

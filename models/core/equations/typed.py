@@ -222,6 +222,7 @@ def _field(name: str, given: object) -> Field:
         kind = Kind.INTEGER if given.get("whole") else Kind.NUMBER
         return replace(field, kind=kind, minimum=low, maximum=high)
     names = [_level_name(level) for level in listed or ()]
+    require(len(names) > 1, f"{name} needs two levels or more")
     if sorted(names) == ["no", "yes"]:
         return replace(field, kind=Kind.YES_NO)
     return replace(field, kind=Kind.CHOICE, levels=tuple(Level(one, one) for one in names))
