@@ -28,6 +28,7 @@ from prognostica.components.cohort.validate import (
 )
 from prognostica.components.cohort.workspace import Workspace, callback
 from prognostica.components.downloads import DOWNLOADS, figure_buttons
+from prognostica.components.equations.in_full import in_full_html
 from prognostica.components.frame import DISCLAIMER, plain
 from prognostica.components.performance.overview import TITLES, overview_charts
 from prognostica.components.performance.tables import STYLES, Cell, metric_cell, table_html
@@ -152,11 +153,14 @@ def report_html(workspace: Workspace, validation: Validation) -> str:
 
 
 def _model(condition: Condition) -> dict[str, Any]:
-    return {"condition": condition, "specification": _specification(condition.load_model())}
+    return {
+        "condition": condition,
+        "specification": _specification(condition, condition.load_model()),
+    }
 
 
-def _specification(model: RiskModel) -> Markup:
-    return Markup("<p>{}</p>").format(model.describe())
+def _specification(condition: Condition, model: RiskModel) -> Markup:
+    return Markup("<p>{}</p>").format(model.describe()) + Markup(in_full_html(condition, model))
 
 
 def _part(workspace: Workspace, part: Part) -> dict[str, Any]:
@@ -215,7 +219,7 @@ def _update(workspace: Workspace, update: Update | None) -> dict[str, Any] | Non
             title: _chart_html(chart, f"{title} after updating")
             for title, chart in update_charts(cohort, update, to_share=True).items()
         },
-        "specification": _specification(model),
+        "specification": _specification(workspace.condition, model),
         "version": VERSION,
     }
 

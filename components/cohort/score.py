@@ -10,6 +10,7 @@ from prognostica.components.cohort.steps import go_to, ready
 from prognostica.components.cohort.workspace import Workspace, model_file
 from prognostica.components.frame import evidence_badge, plain
 from prognostica.components.loading import active_model
+from prognostica.components.result import NO_INTERVAL
 from prognostica.data.fields import Kind
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import RiskModel
@@ -27,7 +28,7 @@ def draw(condition: Condition) -> None:
         return
     model, table = active_model(condition), workspace.table
     usable, count = int(workspace.rows.usable.sum()), len(table.cells)
-    st.header(condition.outcome.label, anchor=False)
+    st.header(plain(condition.outcome.label), anchor=False)
     evidence_badge(model.evidence)
     whom = "simulated rows" if workspace.simulated else "rows"
     others = " Each of the others has its problem." if usable < count else ""
@@ -47,7 +48,7 @@ def draw(condition: Condition) -> None:
             go_to("validate", "Next: validate")
     _show(workspace, scores)
     notes = [
-        "Low and High bound the 95% interval.",
+        "Low and High bound the 95% interval." if model.has_interval else f"{NO_INTERVAL}.",
         "Drivers are the largest SHAP values, in percentage points.",
         "Downloads keep your rows and columns as they were, and add risks from 0 to 1.",
     ]
@@ -78,6 +79,8 @@ def _show(workspace: Workspace, scores: Scores) -> None:
         written = workspace.rows.values[subject.name]
         shown[label] = results[name].where(results[name].fillna("") != "", written)
     for name, label in _PERCENTAGES.items():
+        if name != "risk" and results[name].isna().all():
+            continue
         # No risk is shown as a certainty.
         shown[label] = (100 * results[name]).clip(0.1, 99.9)
     barred = results["problem"] != ""

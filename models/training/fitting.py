@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from prognostica.models.core.condition import Refit
+from prognostica.models.core.equations.model import EquationModel
+from prognostica.models.core.equations.recalibration import calibrated, fit_calibration
 from prognostica.models.core.model import RiskModel
 from prognostica.models.core.saved.calibration import Calibration, log_odds
 from prognostica.models.core.saved.case_mix import FEWEST
@@ -94,10 +96,21 @@ def _refit(
     return FittedMethod(method, risk, lambda _: model())
 
 
+def _recalibrate_equation(model: EquationModel, cases: Cohort, method: Method) -> FittedMethod:
+    if method.name != BUILT_IN.name:
+        risk = cases.values["built_in_risk"].to_numpy()
+        fitted = fit_calibration(model, risk, cases.event, cases.weight, slope=method == SLOPE)
+        model = calibrated(model, fitted, model.average)
+    saved = replace(model, average=cases.event_rate)
+    return FittedMethod(method, saved.held_out_risk, lambda _: saved)
+
+
 def _recalibrate(cases: Cohort, method: Method) -> FittedMethod:
     def old(values: pd.DataFrame) -> np.ndarray:
         return log_odds(values["built_in_risk"].to_numpy())
 
+    if isinstance(base := cases.condition.load_model(), EquationModel):
+        return _recalibrate_equation(base, cases, method)
     calibration = Calibration.unchanged()
     if method.name != BUILT_IN.name:
         calibration = Calibration.fit(

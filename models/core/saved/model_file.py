@@ -19,6 +19,7 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import Kind
 from prognostica.data.files import write_file
 from prognostica.models.core.condition import Condition
+from prognostica.models.core.equations.model import EquationModel
 from prognostica.models.core.model import Evidence, RiskModel
 from prognostica.models.core.saved.declaration import declaration_of, declared_condition, with_model
 from prognostica.models.core.saved.recalibrated import Recalibrated
@@ -181,6 +182,7 @@ def _evidence(saved: Data, condition: Condition) -> Evidence:
     whom = f"{cases:,} {'simulated ' * saved['simulated']}{condition.grouping.noun}s"
     kept = saved["method"] == "built_in"
     copied = saved["method_label"].partition(",")[0].lower()
+    copied = copied.replace("built-in", "original") if condition.declared else copied
     label = (
         f"Local copy of the {copied}, checked on {whom}" if kept else f"Local model, from {whom}"
     )
@@ -190,6 +192,8 @@ def _evidence(saved: Data, condition: Condition) -> Evidence:
         ours = saved["parameters"].get("base_form", RiskModel.form) == RiskModel.form
         source = "the published studies" if ours else "the model that it started from"
         detail += f" The relative weight of each input is still that of {source}."
+    elif saved["form"] == EquationModel.form:
+        detail += " The relative weight of each input is still that of the typed-in model."
     caution = (
         "It is a demonstration, and says nothing about real patients."
         if saved["simulated"]
