@@ -37,7 +37,10 @@ def to_entries(answers: Mapping[str, str]) -> Data:
     entries |= {key: _number(given[box]) for box, key in numbers.items() if box in given}
     if kind != "points" and "covariance" in given:
         entries["covariance"] = [_numbers(line) for line in _lines(given["covariance"])]
-    entries["inputs"] = {n: _input(given, n) for n in input_names(given.get("equation", ""))}
+    names = input_names(given.get("equation", ""))
+    # The calculator asks in the order of the file that filled the form, if one did.
+    listed = [name for name in given.get("order", "").split("\n") if name in names]
+    entries["inputs"] = {name: _input(given, name) for name in (*listed, *names)}
     if kind == "points" and "risks" in given:
         entries["risks"] = {}
         for line in _lines(given["risks"]):
@@ -57,6 +60,7 @@ def to_answers(entries: Data) -> dict[str, str]:
         if key.startswith("horizon"):
             unit = key.partition("_")[2] or OWN_UNIT
             answers |= {"horizon": _text(entries[key]), "horizon_unit": unit}
+    answers["order"] = "\n".join(entries["inputs"])
     answers["covariance"] = "\n".join(map(_text, entries.get("covariance", ())))
     risks = risks_by_total(entries.get("risks", {}))
     answers["risks"] = "\n".join(f"{total} = {_text(risk)}" for total, risk in risks)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import prognostica
 from prognostica.cli import main
-from tests.dashboard import enter, new_user, settle, visit
+from tests.dashboard import enter, new_user, settle
 
 TYPED = Path(__file__).parents[1] / "fixtures" / "typed"
 ROWS = {
@@ -56,9 +56,8 @@ def test_a_model_with_no_equation_is_not_exported(tmp_path, capsys):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_typed_model_is_a_calculator_in_this_tab_alone(browser, bare_server):
-    page = visit(new_user(browser), f"{bare_server}/typed")
-    page.set_default_timeout(12_000)
+def test_a_typed_model_is_a_calculator_in_this_tab_alone(open_page, bare_server):
+    page = open_page(f"{bare_server}/typed")
     enter(page, "Title", "My score")
     enter(page, "Outcome", "Relapse")
     page.get_by_role("textbox", name="Equation").fill("-2 + 0.5 * x")
@@ -70,8 +69,7 @@ def test_a_typed_model_is_a_calculator_in_this_tab_alone(browser, bare_server):
     enter(page, "x", "4")
     expect(page.locator(".pg-risk")).to_have_text("50%")
     assert "95% interval" not in page.get_by_test_id("stMain").inner_text()
-    other = visit(new_user(browser), f"{bare_server}/typed")
-    other.set_default_timeout(12_000)
+    other = open_page(f"{bare_server}/typed")
     assert "My score" not in other.locator("body").inner_text()
     other.locator("input[type=file]").set_input_files(TYPED / "logistic.toml")
     other.get_by_role("link", name="Open the calculator").click()
@@ -80,5 +78,3 @@ def test_a_typed_model_is_a_calculator_in_this_tab_alone(browser, bare_server):
     enter(other, "<i>Marker</i> *x*", "1")
     expect(other.locator(".pg-outcome")).to_have_text("<b>Relapse</b> {count} :red[x]")
     assert not other.locator('img[src="x"], a[href$="/x"], em').count()
-    page.context.close()
-    other.context.close()
