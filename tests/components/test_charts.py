@@ -75,7 +75,7 @@ def test_a_users_column_name_stays_text():
     assert "<a " not in charts.roc_chart(outcome, {name: risk}, name).to_json().replace(
         "\\u003c", "<"
     )
-    assert "<a " not in table_html([name], [[name, name]], name)
+    assert "<a " not in table_html([name, name], [[name, name]], name)
 
 
 def view(outcome, risk):
