@@ -18,6 +18,7 @@ from prognostica.models.core.saved.model_file import write_model
 from prognostica.models.core.saved.retrained import Retrained, sampling_covariance
 from prognostica.models.metrics.logistic import expit
 from prognostica.models.training.algorithms import ALGORITHMS, Algorithm
+from prognostica.models.training.case_control import case_control
 from prognostica.models.training.export import export
 from prognostica.models.training.methods import BUILT_IN, SLOPE, Method
 from prognostica.models.training.preprocessing import Preprocessing
@@ -127,8 +128,7 @@ def _recalibrate(cases: Cohort, method: Method) -> FittedMethod:
 def _retrain(cases: Cohort, methods: Sequence[Method], seed: int) -> Iterator[FittedMethod]:
     declared = (cases.condition.retraining or cases.condition).fields
     features = Features.fit(cases.values, declared, seed)
-    weight = cases.weight
-    known, weight = cases.take(weight > 0), weight[weight > 0]
+    known, shift = case_control(cases, seed)
     matrix = features.matrix(known.values)
 
     def model(fitted: Fitted, squared_error: float) -> RiskModel:
@@ -146,19 +146,7 @@ def _retrain(cases: Cohort, methods: Sequence[Method], seed: int) -> Iterator[Fi
     algorithms = [local_algorithm(method.name, len(known)) for method in methods]
     recipe = Recipe(prepare=Preprocessing(scale=False))
     fits = fit_each(matrix, known.event, algorithms, recipe, seed, known.group)
-    for method, unweighted in zip(methods, fits, strict=True):
-        fitted = _reweighted(unweighted, known.event, weight)
+    for method, found in zip(methods, fits, strict=True):
+        assert found.calibration
+        fitted = replace(found, calibration=(found.calibration[0] + shift, found.calibration[1]))
         yield FittedMethod(method, partial(features.average, fitted.risk), partial(model, fitted))
-
-
-def _reweighted(fitted: Fitted, event: np.ndarray, weight: np.ndarray) -> Fitted:
-    """A classifier of the patients whose outcome is known, moved to the level of them all.
-
-    Early events are seldom lost, so those patients are like a case-control sample: it shifts the
-    log-odds, by an amount that the weights reveal. Not every algorithm can take weights itself.
-    """
-    if not (fitted.calibration and np.ptp(weight)):
-        return fitted
-    shift = np.log(weight[event == 1].mean() / weight[event == 0].mean())
-    intercept, slope = fitted.calibration
-    return replace(fitted, calibration=(intercept + float(shift), slope))

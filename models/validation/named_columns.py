@@ -159,8 +159,8 @@ def _time_notes(
         ]
     fields = [follow_up_field(unit) for unit in DAYS_IN]
     return [
-        f'"{header}" looks like follow-up time, but the horizon is not known. '
-        "If anyone was last seen before it, these figures are biased: give --time and --horizon."
+        f'"{header}" looks like follow-up time, but was not used. '
+        "If anyone was last seen before the horizon, this is biased: give --time and --horizon."
         for header in table.cells
         if header not in used and match_columns([header], fields)
     ][:1]

@@ -10,6 +10,8 @@ from sklearn.metrics import roc_auc_score
 import prognostica
 from prognostica.data.errors import InputError
 from prognostica.models.conditions import get_condition
+from prognostica.models.metrics.logistic import expit, logit
+from prognostica.models.training.case_control import case_control
 from prognostica.models.validation.examples import example_table
 from prognostica.models.validation.risk_groups import risk_groups
 from tests.followed import followed
@@ -114,3 +116,13 @@ def test_training_leaves_a_true_model_alone_and_retrains_to_the_right_level():
     assert found["c_index"] > 0.6
     for method in ("intercept", "slope", "logistic"):
         assert found["methods"][method]["observed_expected"] == pytest.approx(1, abs=0.06)
+
+
+def test_a_case_control_sample_has_the_true_odds_at_every_time_of_entry():
+    rows = followed(40_000, late=True)
+    cohort = prognostica.validate(rows, risk="risk", outcome="died_5y", resamples=0)
+    sample, shift = case_control(cohort.validation.cohort, seed=0)
+    for start in range(4):
+        share = sample.event[sample.entry // 1 == start].mean()
+        truth = rows["risk"][rows["years_since_onset"] // 1 == start].mean()
+        assert expit(logit(share) + shift) == pytest.approx(truth, rel=0.08)
