@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import browser, censored, classroom, commands, large_tables, libraries
+from benchmarks import browser, censored, classroom, commands, large_tables, libraries, untidy
 
 BENCHMARKS = {
     "first-result": browser.first_result,
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "pages": browser.other_pages,
     "score": commands.score,
     "large-tables": large_tables.large_tables,
+    "untidy": untidy.untidy,
     "validate": commands.validate,
     "censored": censored.censored,
     "train": commands.train,

@@ -7,10 +7,18 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
+from prognostica.data.codings import Coding
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field
 
 _BRACKETED = re.compile(r"[(\[].*[)\]]", re.DOTALL)
+_CHECKBOX = re.compile(r"(?P<question>.*?)\s*\(choice=(?P<choice>.*)\)(?: \[\d+\])?", re.DOTALL)
+_NOT_THE_PATIENTS_STATE = (
+    *("allergy", "allergies", "allergic", "intolerance", "intolerances", "family", "planned"),
+    *("stopped", "discontinued", "failed", "reason", "reasons", "cause", "causes"),
+)
+DAYS_IN = {"years": 365.25, "months": 365.25 / 12, "weeks": 7.0, "days": 1.0}
+Codings = Mapping[str, Coding] | None
 _TIME_UNITS = {
     "years": ("years", "year", "yrs", "yr", "y"),
     "months": ("months", "month", "mos", "mo"),
@@ -25,14 +33,17 @@ def words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|[<>≤≥+?%]", folded))
 
 
-def match_columns(headers: Sequence[str], fields: Sequence[Field]) -> dict[str, str]:
+def match_columns(
+    headers: Sequence[str], fields: Sequence[Field], codings: Codings = None
+) -> dict[str, str]:
     """The header of each field that has one. A field's name beats its aliases, taken in order."""
     match: dict[str, str] = {}
     ranks: dict[str, tuple[int, int]] = {}
-    for rank, name, header in sorted(_candidates(headers, fields), key=lambda found: found[0]):
+    for rank, name, header in sorted(_titled(headers, fields, codings), key=lambda found: found[0]):
         if ranks.get(name) == rank:
             raise InputError(
-                f'The columns "{match[name]}" and "{header}" could both be {name}. Rename one.'
+                f'The columns "{match[name]}" and "{header}" could both be {name}. '
+                "Rename one, or name it in a mapping."
             )
         if name not in match and header not in match.values():
             match[name], ranks[name] = header, rank
@@ -43,7 +54,10 @@ def match_columns(headers: Sequence[str], fields: Sequence[Field]) -> dict[str, 
 
 
 def columns_read(
-    headers: Sequence[str], fields: Sequence[Field], match: Mapping[str, str]
+    headers: Sequence[str],
+    fields: Sequence[Field],
+    match: Mapping[str, str],
+    codings: Codings = None,
 ) -> dict[str, list[str]]:
     """Each matched field's headers: its own, and if that is one drug's, the rest of its class."""
     read = {field.name: [match[field.name]] for field in fields if field.name in match}
@@ -51,27 +65,24 @@ def columns_read(
         drugs = [
             replace(field, name=n[0], label=n[0], aliases=n, members=()) for n in field.members
         ]
-        if field.name in read and _candidates(read[field.name], drugs):
+        if field.name in read and _titled(read[field.name], drugs, codings):
             spare = [header for header in headers if header not in match.values()]
-            read[field.name] += [header for _, _, header in _candidates(spare, drugs)]
+            read[field.name] += dict.fromkeys(
+                header for _, _, header in _titled(spare, drugs, codings)
+            )
     return read
 
 
-def unread_columns(
-    headers: Sequence[str], fields: Sequence[Field], match: Mapping[str, str]
-) -> list[str]:
-    """The headers from which no field is read."""
-    read = set(chain(*columns_read(headers, fields, match).values()))
-    return [header for header in headers if header not in read]
-
-
 def match_notes(
-    headers: Sequence[str], fields: Sequence[Field], match: Mapping[str, str]
+    headers: Sequence[str],
+    fields: Sequence[Field],
+    match: Mapping[str, str],
+    codings: Codings = None,
 ) -> list[str]:
     """A sentence on the columns that were matched by anything but their field's name."""
     readings = [
         " or ".join(f'"{header}"' for header in found) + f" as {name}"
-        for name, found in columns_read(headers, fields, match).items()
+        for name, found in columns_read(headers, fields, match, codings).items()
         if _key(found[0]) != _key(name)
     ]
     return [f"Read {'; '.join(readings)}."] if readings else []
@@ -96,6 +107,22 @@ def foreign_unit(header: str, field: Field) -> str:
     if _key(header) in _spellings(field):
         return ""
     return _first_named(header, _foreign_units(field))
+
+
+def names_own_unit(header: str, field: Field) -> bool:
+    """Whether the header says that the column is in the field's unit."""
+    return bool(_first_named(header, unit_spellings(field)))
+
+
+def time_unit(text: str) -> str:
+    """The name in `DAYS_IN` of the unit that this spells, or ""."""
+    return next((unit for unit, ways in _TIME_UNITS.items() if words(text) in ways), "")
+
+
+def checkbox(title: str) -> tuple[str, str] | None:
+    """The question and the choice of a header such as "Medication (choice=Steroids)"."""
+    found = _CHECKBOX.fullmatch(title) if "(choice=" in title else None
+    return (found["question"], found["choice"]) if found else None
 
 
 def header_mark(header: str, field: Field) -> str:
@@ -128,11 +155,36 @@ def _foreign_units(field: Field) -> list[str]:
     return [*field.wrong_units, *times]
 
 
+def _titled(
+    headers: Sequence[str], fields: Sequence[Field], codings: Codings
+) -> list[tuple[tuple[int, int], str, str]]:
+    """A column answers to its title as to its header, unless the title makes it another thing."""
+    found = []
+    for header in headers:
+        title = codings[header].title if codings and header in codings else ""
+        meant = [f for f in fields if not _first_named(title, f.other_meanings)]
+        found += [] if checkbox(title) else _candidates([header], meant)
+        by_title = _candidates([title], fields) if title else []
+        named = {name for _, name, other in found if other == header}
+        found += [(rank, name, header) for rank, name, _ in by_title if name not in named]
+    return found
+
+
 def _candidates(
     headers: Sequence[str], fields: Sequence[Field]
 ) -> list[tuple[tuple[int, int], str, str]]:
-    found = []
+    found: list[tuple[tuple[int, int], str, str]] = []
     for header in headers:
+        if box := checkbox(header):
+            meant = [
+                f
+                for f in fields
+                if f.is_yes_no
+                and not _first_named(box[0], (*f.other_meanings, *_NOT_THE_PATIENTS_STATE))
+            ]
+            # A question of its own outranks one box of a list.
+            found += [((2 + r[0], r[1]), n, header) for r, n, _ in _candidates([box[1]], meant)]
+            continue
         whole = _key(header)
         # A repeated header is told apart as "age [2]", and must rank as "age" does.
         repeated = _key(re.sub(r" \[\d+\]$", "", header))

@@ -69,11 +69,18 @@ class Field:
     """A word that, alone in a header's brackets, is read as standing before each cell's text."""
     stand_in: str = ""
     """A text field that is read in this one's place where this one is absent or blank."""
+    study_median: float | None = None
+    """Where another unit would also fall in range: a column far from this is asked about."""
 
     @property
     def choices(self) -> tuple[Level, ...]:
         """The levels in the order of their codes; empty for numbers and text."""
         return YES_NO_LEVELS if self.kind is Kind.YES_NO else self.levels
+
+    @property
+    def is_yes_no(self) -> bool:
+        """Whether the answers are no and yes, as a tick or a checkbox gives them."""
+        return [level.name for level in self.choices] == ["no", "yes"]
 
     @property
     def title(self) -> str:

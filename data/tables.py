@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from prognostica.data.codings import Coding
 from prognostica.data.columns import foreign_unit, header_score, names_units
 from prognostica.data.delimited import SEPARATORS, Delimited, as_utf8
 from prognostica.data.errors import InputError
@@ -57,6 +58,8 @@ class Table:
     """The codes that the file declares to be missing values, by column."""
     typed: tuple[int, ...] = ()
     """The positions of the columns in which the file held numbers or dates as such."""
+    codings: Mapping[str, Coding] = field(default_factory=dict)
+    """What a dictionary or a mapping adds, by column."""
 
     @classmethod
     def from_rows(cls, rows: Sequence[Mapping[str, str]] | pd.DataFrame) -> "Table":

@@ -1,30 +1,27 @@
-"""Step 1: load a table, match its columns, and see how it was read."""
+"""Step 1: load a table, map its columns, and see how it was read."""
 
-import io
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from prognostica.components.cohort.coding import draw_coding
 from prognostica.components.cohort.files import download_table, upload
+from prognostica.components.cohort.mapping import ask_dictionary, draw_mapping
+from prognostica.components.cohort.opening import draw_refusal, open_file
 from prognostica.components.cohort.steps import go_to
-from prognostica.components.cohort.workspace import (
-    Workspace,
-    callback,
-    current_workspace,
-    open_workspace,
-)
+from prognostica.components.cohort.workspace import Workspace, current_workspace, open_workspace
 from prognostica.components.frame import plain
 from prognostica.components.performance.tables import table_html
-from prognostica.data import tables
-from prognostica.data.columns import match_columns
-from prognostica.data.errors import InputError
-from prognostica.data.fields import Field
+from prognostica.data import redcap, tables
+from prognostica.data.fields import Field, Kind
+from prognostica.data.problems import Problem, by_field, group_problems, lending_rows
 from prognostica.data.values import parse_table
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.outcomes import outcome_fields
-from prognostica.models.validation.cohort import PATIENT_ID, cohort_fields
+from prognostica.models.core.scoring import idle_fields
+from prognostica.models.validation.cohort import PATIENT_ID
 from prognostica.models.validation.examples import (
     EXAMPLE_ROWS,
     column_guide,
@@ -33,12 +30,22 @@ from prognostica.models.validation.examples import (
 )
 
 _PREVIEW_ROWS = 200
-_LISTED_PROBLEMS = 20_000
+_CAUSES_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """What is shown of how a table was read."""
+
+    problems: list[Problem]
+    distributions: list[list[str]]
+    preview: pd.DataFrame
 
 
 def draw(condition: Condition) -> None:
     """The uploader, then what was understood."""
     workspace = current_workspace(condition)
+    draw_refusal(condition)
     if workspace:
         _account(workspace)
     with st.expander("Load another table") if workspace else st.container():
@@ -52,9 +59,9 @@ def draw(condition: Condition) -> None:
 def _sources(condition: Condition) -> None:
     own, samples = st.columns(2, gap="large")
     with own:
-        types = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls"]
+        types = list(tables.SUFFIXES) + ["vcf", "gz"] * bool(condition.read_file)
         label = f"Your table, with up to {tables.MAX_ROWS:,} rows"
-        upload(label, "cohort_table", types, tables.MAX_BYTES, partial(_open_file, condition))
+        upload(label, "cohort_table", types, tables.MAX_BYTES, partial(open_file, condition))
     with samples:
         st.markdown(f"No table yet? Fill in the template, or try {EXAMPLE_ROWS} simulated rows.")
         st.button("Try the simulated example", on_click=_open_example, args=(condition,))
@@ -65,157 +72,123 @@ def _sources(condition: Condition) -> None:
             download_table("Example", partial(example_table, condition), stem)
 
 
-def _open_file(condition: Condition, content: bytes, filename: str) -> None:
-    own = condition.read_file and condition.read_file(io.BytesIO(content), {})
-    _open(
-        condition, filename, own or tables.read_table(content, filename, cohort_fields(condition))
-    )
-
-
 def _open_example(condition: Condition) -> None:
-    _open(condition, "Simulated example", tables.Table.from_rows(example_table(condition)))
-
-
-def _open(condition: Condition, filename: str, table: tables.Table) -> None:
-    """A field that two columns could be is left for the user to match."""
-    headers, doubts = list(table.cells.columns), []
-    clear: list[Field] = []
-    for field in cohort_fields(condition):
-        try:
-            match_columns(headers, [*clear, field])
-            clear.append(field)
-        except InputError:
-            doubts.append(f"More than one column could be {field.label}, so none was chosen.")
-    match = match_columns(headers, clear)
-    open_workspace(Workspace(condition, filename, table, match, doubt=" ".join(doubts)))
+    table = tables.Table.from_rows(example_table(condition))
+    open_workspace(Workspace(condition, "Simulated example", table))
 
 
 def _account(workspace: Workspace) -> None:
-    count = len(workspace.table.cells)
+    count = len(workspace.table.cells) - len(lending_rows(workspace.table))
     st.header(plain(workspace.filename), anchor=False)
     if workspace.unmatched:
-        needed = " and ".join(workspace.unmatched)
+        needed = " and ".join(map(plain, workspace.unmatched))
         st.warning(f"No row can be scored until a column is matched to **{needed}**, below.")
     else:
         usable = int(workspace.rows.usable.sum())
-        outcomes = (
-            f"{len(workspace.cohort):,} of those have a known outcome."
-            if workspace.has_outcome
-            else "No column holds the outcome, which only validating and updating need."
-        )
-        notes = " ".join(map(plain, workspace.table.notes))
+        if not usable:
+            outcomes = "The problems below say why."
+        elif workspace.has_outcome:
+            outcomes = f"{len(workspace.cohort):,} of those have a known outcome."
+        else:
+            outcomes = "No column holds the outcome, which only validating and updating need."
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{usable:,} of {count:,} rows can be scored.** {outcomes} {notes}")
-            go_to("score", "Next: score every row")
-    if workspace.doubt:
-        st.warning(workspace.doubt)
-    if workspace.has_outcome and not workspace.unmatched:
+            st.markdown(f"**{usable:,} of {count:,} rows can be scored.** {outcomes}")
+            if usable:
+                go_to("score", "Next: score every row")
+    if notes := [note for note in workspace.table.notes if note != redcap.RAW_EXPORT]:
+        st.caption(" ".join(map(plain, notes)))
+    if redcap.needs_dictionary(workspace.table):
+        with st.container(border=True):
+            st.markdown(f"**{redcap.RAW_EXPORT}** Add it here, or say below what each means.")
+            ask_dictionary(workspace)
+    for doubt in workspace.mapped.doubts.values():
+        st.warning(plain(doubt))
+    if workspace.unmatched:
+        draw_mapping(workspace)
+        return
+    if workspace.has_outcome and workspace.rows.usable.any():
         for note in filter(None, [workspace.cohort.refusal, *workspace.cohort.notes]):
             st.warning(plain(note))
-    _matching(workspace)
-    if not workspace.unmatched:
-        problems, preview = workspace.latest("reading", (), partial(_reading, workspace))
-        if len(problems):
-            st.subheader(f"Problems ({len(problems):,})", anchor=False)
-            if len(problems) > _LISTED_PROBLEMS:
-                st.caption(f"The first {_LISTED_PROBLEMS:,} are listed.")
-            st.dataframe(
-                problems.head(_LISTED_PROBLEMS),
-                hide_index=True,
-                height="content" if len(problems) < 7 else 250,
-                column_config={
-                    "Row": st.column_config.Column(width=50),
-                    "Problem": st.column_config.Column(width=760),
-                },
-                alt="Each problem, by row and column",
-            )
-        st.subheader("As understood", anchor=False)
-        if count > _PREVIEW_ROWS:
-            st.caption(f"The first {_PREVIEW_ROWS} rows. Row numbers are those of your file.")
-        st.dataframe(preview, hide_index=True, height=250, alt="The table as it was understood")
+    reading = workspace.latest("reading", workspace.used, partial(_reading, workspace))
+    _problems(workspace, reading.problems)
+    draw_mapping(workspace)
+    if reading.distributions:
+        st.subheader("Your columns", anchor=False)
+        headers = ["Input", "Your column", "Your rows", "Unknown", "The study"]
+        caption = "Each column beside the study's. A large gap may mean another unit or coding."
+        st.html(table_html(headers, reading.distributions, caption))
+    st.subheader("As understood", anchor=False)
+    if count > _PREVIEW_ROWS:
+        st.caption(f"The first {_PREVIEW_ROWS} rows. Row numbers are those of your file.")
+    st.dataframe(reading.preview, hide_index=True, height=250, alt="The table as it was understood")
 
 
-def _matching(workspace: Workspace) -> None:
-    fields, headers = cohort_fields(workspace.condition), list(workspace.table.cells.columns)
-    used = len(headers) - len(workspace.spare)
-    title = f"Column match: {used} of your {len(headers)} columns are used"
-    opened = bool(
-        workspace.unmatched or workspace.doubt or st.session_state.pop("cohort_rematched", False)
-    )
-    with st.expander(title, expanded=opened), st.grid(4, min_column_width=220):
-        for field in fields:
-            matched = workspace.match.get(field.name)
-            st.selectbox(
-                field.label + " (required)" * field.required,
-                [None, *headers],
-                0 if matched is None else headers.index(matched) + 1,
-                format_func=lambda header: header or "(not in the table)",
-                key=workspace.key(field.name),
-                help=field.help or None,
-                on_change=callback(workspace, _rematch, field.name),
-            )
-        for field in workspace.condition.conventions:
-            labels = {"": "Not stated"} | {level.name: level.label for level in field.levels}
-            st.selectbox(
-                field.label,
-                labels,
-                list(labels).index(workspace.conventions.get(field.name, "")),
-                format_func=labels.__getitem__,
-                key=workspace.key(field.name),
-                help=field.help,
-                on_change=callback(workspace, _set_convention, field.name),
-            )
-    if workspace.spare:
-        names = ", ".join(workspace.spare[:12]) + ", and more" * (len(workspace.spare) > 12)
-        st.caption(f"Not used by the model, but kept for downloads and subgroups: {plain(names)}.")
+def _problems(workspace: Workspace, problems: list[Problem]) -> None:
+    """A card for each column, with its editor behind one button."""
+    if problems:
+        st.subheader("Problems", anchor=False)
+    idle = idle_fields(workspace.condition, workspace.used or ())
+    fields = {field.name: field for field in workspace.mapped.fields}
+    for name in sorted(dict.fromkeys(one.field for one in problems), key=idle.__contains__):
+        found, field = [one for one in problems if one.field == name], fields.get(name)
+        title = f"**{plain(found[0].column or (field.label if field else 'Whole rows'))}**"
+        if field and found[0].column:
+            title += f", read as {plain(field.label)}"
+        if name in idle:
+            title += " :gray-badge[Blocks no row: the model does not use it]"
+        lines = [f"- {plain(one.summary)}" for one in found[:_CAUSES_SHOWN]]
+        if rest := sum(one.count for one in found[_CAUSES_SHOWN:]):
+            lines.append(f"- Other causes in {rest:,} rows. The Score step gives each row's.")
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown("\n".join([title, *lines]), width="stretch")
+            if field and found[0].column and field.kind is not Kind.TEXT:
+                with st.popover("Fix", icon=":material/tune:", key=workspace.key(f"fix:{name}")):
+                    draw_coding(workspace, field, "fix")
 
 
-def _rematch(workspace: Workspace, name: str) -> None:
-    header = st.session_state.get(workspace.key(name), workspace.match.get(name))
-    match = {other: h for other, h in workspace.match.items() if other != name and h != header}
-    st.session_state["cohort_rematched"] = True
-    open_workspace(replace(workspace, match=match | ({name: header} if header else {}), doubt=""))
-
-
-def _set_convention(workspace: Workspace, name: str) -> None:
-    st.session_state["cohort_rematched"] = True
-    chosen = {**workspace.conventions, name: st.session_state.get(workspace.key(name), "")}
-    open_workspace(replace(workspace, conventions={k: v for k, v in chosen.items() if v}))
-
-
-def _reading(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Every problem, and the first rows in words."""
-    condition, table, match = workspace.condition, workspace.table, workspace.match
-    further = [f for f in outcome_fields(condition) if f.name not in workspace.rows.values]
-    parsed = parse_table(table, further, match)
-    found = pd.concat([workspace.rows.problems, parsed.problems]).drop_duplicates()
-    found = found.sort_values("row", kind="stable", ignore_index=True).astype({"cause": "str"})
-    faulty = set(zip(found["row"], found["field"], strict=True))
-    for name in match:
-        # A problem that is found later than parsing names its field in the text.
-        named = found["cause"].str.startswith(f"{name}: ")
-        found["field"] = found["field"].mask(named, name)
-        found["cause"] = found["cause"].str.removeprefix(f"{name}: ")
-    problems = pd.DataFrame(
-        {
-            "Row": table.lines[found["row"].to_numpy()],
-            "Column": [match.get(name, "Whole row") for name in found["field"]],
-            "Problem": found["cause"].to_numpy(),
-        }
-    )
-    values = workspace.rows.values.head(_PREVIEW_ROWS).join(parsed.values)
-    if PATIENT_ID.name in match:
-        values[PATIENT_ID.name] = table.cells[match[PATIENT_ID.name]]
-
-    def in_words(field: Field) -> list[str]:
-        cells = values[field.name].items()
-        return [
-            "See problems" if (row, field.name) in faulty else field.describe(v) for row, v in cells
+def _reading(workspace: Workspace) -> _Reading:
+    condition, table, rows = workspace.condition, workspace.table, workspace.rows
+    further = [f for f in outcome_fields(condition) if f.name not in rows.values]
+    parsed = parse_table(table, further, workspace.match)
+    outcomes = parsed.problems[parsed.problems["field"] != ""]
+    found = by_field(pd.concat([rows.problems, rows.overlooked, outcomes]), workspace.mapped)
+    values = rows.values.join(parsed.values).drop(index=lending_rows(table))
+    fields = [field for field in workspace.mapped.fields if field.name in workspace.match]
+    read = workspace.mapped.read
+    distributions = [
+        [
+            field.title,
+            ", ".join(read[field.name]),
+            _distribution(field, values[field.name].dropna()),
+            f"{values[field.name].isna().mean():.0%}",
+            condition.case_mix.get(field.name, ""),
         ]
+        for field in fields
+        if field.kind is not Kind.TEXT
+    ]
+    first = values.head(_PREVIEW_ROWS)
+    if PATIENT_ID.name in workspace.match:
+        first[PATIENT_ID.name] = table.cells[workspace.match[PATIENT_ID.name]]
+    shown = found[found["row"].isin(first.index)]
+    faulty = set(zip(shown["row"], shown["field"], strict=True))
+    preview = pd.DataFrame({"Row": table.lines[first.index]}, index=first.index)
+    for field in fields:
+        preview[field.label] = [
+            "See problems" if (row, field.name) in faulty else field.describe(value)
+            for row, value in first[field.name].items()
+        ]
+    findings = first[list(condition.findings)].rename(columns=condition.findings)
+    problems = group_problems(found, workspace.mapped)
+    return _Reading(problems, distributions, preview.join(findings))
 
-    preview = pd.DataFrame({"Row": table.lines[:_PREVIEW_ROWS]})
-    for field in cohort_fields(condition):
-        if field.name in match:
-            preview[field.label] = in_words(field)
-    findings = values[list(condition.findings)].rename(columns=condition.findings)
-    return problems, preview.join(findings)
+
+def _distribution(field: Field, known: pd.Series) -> str:
+    if known.empty:
+        return "None read"
+    if field.is_yes_no:
+        return f"{known.mean():.0%} yes"
+    if field.choices:
+        shares = known.value_counts(normalize=True).sort_index()
+        return ", ".join(f"{field.describe(code)} {share:.0%}" for code, share in shares.items())
+    low, median, high = known.quantile([0.25, 0.5, 0.75])
+    return f"Median {median:.4g} (quartiles {low:.4g} to {high:.4g})"

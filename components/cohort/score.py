@@ -12,6 +12,7 @@ from prognostica.components.frame import evidence_badge, plain
 from prognostica.components.loading import active_model
 from prognostica.components.result import NO_INTERVAL
 from prognostica.data.fields import Kind
+from prognostica.data.problems import lending_rows
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import RiskModel
 from prognostica.models.core.scoring import Scores, not_counted, score_rows
@@ -27,7 +28,7 @@ def draw(condition: Condition) -> None:
     if not workspace:
         return
     model, table = active_model(condition), workspace.table
-    usable, count = int(workspace.rows.usable.sum()), len(table.cells)
+    usable, count = int(workspace.rows.usable.sum()), len(table.cells) - len(lending_rows(table))
     st.header(plain(condition.outcome.label), anchor=False)
     evidence_badge(model.evidence)
     whom = "simulated rows" if workspace.simulated else "rows"
@@ -43,7 +44,9 @@ def draw(condition: Condition) -> None:
             "scores", model_file(condition), partial(_score, workspace, model)
         )
     with st.container(horizontal=True):
-        download_table("Scores", partial(scores.beside, table), f"{condition.name}-scores")
+        download_table(
+            "Scores", partial(scores.beside, workspace.written), f"{condition.name}-scores"
+        )
         if workspace.has_outcome:
             go_to("validate", "Next: validate")
     _show(workspace, scores)
@@ -89,6 +92,7 @@ def _show(workspace: Workspace, scores: Scores) -> None:
     shown = shown.assign(**{label: results[n] for n, label in listed.items() if label not in shown})
     percent = st.column_config.NumberColumn(format="%.1f%%", width=70)
     widths = {"Row": st.column_config.Column(width=50), reason: st.column_config.Column(width=420)}
+    shown = shown.drop(index=lending_rows(table), errors="ignore")
     st.dataframe(
         shown,
         hide_index=True,

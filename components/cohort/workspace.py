@@ -4,14 +4,17 @@ import gc
 import secrets
 import weakref
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from prognostica.components.loading import local_models
-from prognostica.data.columns import unread_columns
+from prognostica.components.loading import active_model, local_models
+from prognostica.data.errors import InputError
+from prognostica.data.mapped import Mapped, apply_mapping
+from prognostica.data.mapping import TableMapping
 from prognostica.data.tables import Table
 from prognostica.models.core.condition import Condition, Conventions
 from prognostica.models.core.saved.model_file import load_model
@@ -23,17 +26,31 @@ from prognostica.models.validation.cohort import Cohort, cohort_fields, is_simul
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class Refused:
+    """A file that could not be read, kept in case a choice would let it be."""
+
+    filename: str
+    content: bytes
+    mapping: TableMapping
+    reason: str
+    own_format: bool
+    """Whether it is in the condition's own format, where only conventions can be chosen."""
+
+
 @dataclass(eq=False)
 class Workspace:
     """A table under one reading of its columns. Another reading is another workspace."""
 
     condition: Condition
     filename: str
-    table: Table
-    match: dict[str, str]
-    conventions: Conventions = field(default_factory=dict)
-    doubt: str = ""
-    """Why the columns could not all be matched automatically."""
+    written: Table
+    """The cells as the file has them."""
+    mapping: TableMapping = field(default_factory=TableMapping)
+    content: bytes = b""
+    """The file, to read again under another choice of sheet, header row or convention."""
+    used: frozenset[str] | None = field(default=None, init=False)
+    """The inputs of the model in use. No other column bars a row."""
     token: str = field(default_factory=lambda: secrets.token_hex(4), init=False)
     job: Job | None = field(default=None, init=False)
     assessed: list[str] | None = field(default=None, init=False)
@@ -48,6 +65,35 @@ class Workspace:
         """A widget key that starts afresh with each workspace."""
         return f"cohort_{self.token}_{name}"
 
+    @cached_property
+    def mapped(self) -> Mapped:
+        """Which column gives each field, and how."""
+        predictors = [one.name for one in self.condition.inputs]
+        return apply_mapping(self.written, cohort_fields(self.condition), self.mapping, predictors)
+
+    @property
+    def table(self) -> Table:
+        """The table to parse."""
+        return self.mapped.table
+
+    @property
+    def match(self) -> dict[str, str]:
+        """The header of each field that has one."""
+        return self.mapped.match
+
+    @property
+    def conventions(self) -> Conventions:
+        """How the table names things."""
+        return self.mapping.conventions
+
+    def follow(self, used: frozenset[str]) -> None:
+        """Take up another model's inputs. Results go only if that changes the rows with a risk."""
+        if used != self.used:
+            self.used, before = used, vars(self).pop("rows", None)
+            if before and (before.usable != self.rows.usable).any():
+                vars(self).pop("cohort", None)
+                self._latest.clear()
+
     @property
     def unmatched(self) -> list[str]:
         """The labels of required inputs that have no column."""
@@ -61,8 +107,7 @@ class Workspace:
     @property
     def spare(self) -> list[str]:
         """The headers that are matched to no field."""
-        headers = list(self.table.cells.columns)
-        return unread_columns(headers, cohort_fields(self.condition), self.match)
+        return self.mapped.spare
 
     @cached_property
     def simulated(self) -> bool:
@@ -72,7 +117,7 @@ class Workspace:
     @cached_property
     def rows(self) -> Rows:
         """Every row's values and problems."""
-        return read_rows(self.condition, self.table, self.match, self.conventions)
+        return read_rows(self.condition, self.table, self.match, self.conventions, self.used)
 
     @cached_property
     def cohort(self) -> Cohort:
@@ -95,12 +140,22 @@ class Workspace:
 
 def current_workspace(condition: Condition) -> Workspace | None:
     """This user's table for this condition."""
-    return _workspaces().get(condition.name)
+    if workspace := _workspaces().get(condition.name):
+        with suppress(InputError):  # Some conditions come with no model.
+            workspace.follow(frozenset(active_model(condition).inputs))
+    return workspace
+
+
+def refused_files() -> dict[str, Refused]:
+    """This user's last file for each condition, if it is waiting for a choice."""
+    files: dict[str, Refused] = st.session_state.setdefault("cohort_refused", {})
+    return files
 
 
 def open_workspace(workspace: Workspace) -> None:
     """Replace this user's table for its condition."""
     _close(workspace.condition.name)
+    refused_files().pop(workspace.condition.name, None)
     _workspaces()[workspace.condition.name] = workspace
 
 
@@ -119,13 +174,14 @@ def callback(
 
 def has_tables() -> bool:
     """Whether this user has a table for any condition."""
-    return bool(_workspaces())
+    return bool(_workspaces() or refused_files())
 
 
 def clear_tables() -> None:
     """Forget every table of this user's, with its results, and stop any work on it."""
     for name in list(_workspaces()):
         _close(name)
+    refused_files().clear()
     # The server is set not to collect after each run, and results refer to each other.
     gc.collect()
 

@@ -9,7 +9,7 @@ from prognostica.data.columns import header_score, match_columns, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import YES_NO_LEVELS, Field, Kind, Level
 from prognostica.data.tables import Table
-from prognostica.data.values import header_legend, parse_answers, parse_column
+from prognostica.data.values import meanings, parse_answers, parse_column
 from prognostica.models.core.condition import Condition, Outcome
 from prognostica.models.core.outcomes import BLANK, UNREADABLE, are_stray, read_outcomes
 
@@ -70,7 +70,8 @@ def _read(table: Table, header: str, field: Field) -> tuple[np.ndarray, np.ndarr
 
 def _named(table: Table, header: str, events: Sequence[str], non_events: Sequence[str]) -> Field:
     """A field of the values that the user named. The other side may be left to be implied."""
-    legend = header_legend(header)
+    mapped = table.codings[header].values if header in table.codings else {}
+    legend = {k: v for k, v in {**meanings(table, header, _USUAL), **mapped}.items() if v}
     events = [legend.get(text, text) for text in events]
     non_events = [legend.get(text, text) for text in non_events]
 

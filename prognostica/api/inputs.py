@@ -1,19 +1,23 @@
 """Reading the table that a function is given."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 import pandas as pd
 
-from prognostica.data.columns import match_columns, match_notes, unread_columns
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field
+from prognostica.data.files import read_up_to
+from prognostica.data.mapped import Mapped, apply_by_name, apply_mapping, header_fields
+from prognostica.data.mapping import MAX_BYTES, TableMapping, read_mapping
+from prognostica.data.problems import questions
+from prognostica.data.redcap import MAX_DICTIONARY_BYTES, read_dictionary
 from prognostica.data.tables import Table, read_file
 from prognostica.models.core.condition import Condition, Conventions
-from prognostica.models.core.scoring import read_rows
+from prognostica.models.core.outcomes import table_fields
+from prognostica.models.core.scoring import Rows, read_rows
 
 if TYPE_CHECKING:
     from prognostica.models.validation.cohort import Cohort
@@ -28,41 +32,72 @@ class TableOptions(TypedDict, total=False):
     """Either "hgvs" or "legacy", for protein names that do not say."""
     build: str | None
     """Either "GRCh37" or "GRCh38", for genomic positions that do not say."""
+    dictionary: str | Path | None
+    """The file of a REDCap data dictionary, for a raw export."""
+    mapping: str | Path | Mapping[str, Any] | None
+    """The file of a saved mapping, or the same as a dict. The other options override it."""
+    sheet: str | None
+    """The name of a workbook's sheet."""
+    header_row: int | None
+    """The row that names the columns, counted from 1."""
 
 
 @dataclass(frozen=True)
 class Input:
     """A table, and how it is to be read as these fields."""
 
-    table: Table
-    fields: Sequence[Field]
+    mapped: Mapped
     conventions: Conventions
 
-    @cached_property
+    @property
+    def table(self) -> Table:
+        """The table to parse."""
+        return self.mapped.table
+
+    @property
+    def written(self) -> Table:
+        """The same rows as the user wrote them, to put results beside."""
+        return self.mapped.written
+
+    @property
     def match(self) -> dict[str, str]:
         """The header of each field that has one."""
-        return match_columns(list(self.table.cells.columns), self.fields)
+        return self.mapped.match
 
     @property
     def notes(self) -> list[str]:
         """How the file and its columns were read."""
-        return [*self.table.notes, *match_notes(list(self.table.cells), self.fields, self.match)]
+        return self.mapped.notes
+
+    def questions(self, rows: Rows) -> list[str]:
+        """What must be answered about whole columns, and which cells were passed over."""
+        notes = questions(rows.problems, self.mapped)
+        if rows.overlooked is not None and len(rows.overlooked):
+            names = ", ".join(rows.overlooked["field"].unique())
+            notes.append(f"Not read in every row, but not needed by this model: {names}.")
+        return notes
 
 
 def read_input(
     table: TableLike, fields: Sequence[Field], condition: Condition | None, options: TableOptions
 ) -> Input:
-    """The frame or the file, as text."""
+    """The frame or the file, as text. Without a condition, `fields` are columns named by a user."""
     if unknown := set(options) - set(TableOptions.__annotations__):
         raise TypeError(f"There is no option {', '.join(sorted(unknown))}.")
-    conventions = _conventions(condition, options) if condition else {}
-    if isinstance(table, pd.DataFrame):
-        return Input(Table.from_frame(table), fields, conventions)
-    own = None
-    if condition and condition.read_file and Path(table).is_file():
-        with Path(table).open("rb") as stream:
-            own = condition.read_file(stream, conventions)
-    return Input(own or read_file(Path(table), fields), fields, conventions)
+    mapping = _mapping(options)
+    conventions = _conventions(condition, options, mapping) if condition else {}
+    written = _written(table, header_fields(fields, mapping), condition, conventions, mapping)
+    if condition:
+        known = {"patient_id", *(field.name for field in table_fields(condition))}
+        if foreign := ", ".join(name for name in mapping.fields if name not in known):
+            note = f"In the mapping, but no input of this model: {foreign}."
+            written = replace(written, notes=(*written.notes, note))
+        mapped = apply_mapping(written, fields, mapping, [f.name for f in condition.inputs])
+    else:
+        mapped = apply_by_name(written, fields, mapping)
+    if mapped.doubts:
+        raise InputError(next(iter(mapped.doubts.values())))
+    return Input(mapped, conventions)
 
 
 def read_cohort(
@@ -72,17 +107,53 @@ def read_cohort(
     from prognostica.models.validation.cohort import cohort_fields, select_cohort
 
     read = read_input(table, cohort_fields(condition), condition, options)
-    rows, notes = read_rows(condition, read.table, read.match, read.conventions), read.notes
-    if ignored := unread_columns(list(read.table.cells), read.fields, read.match):
+    used = condition.load_model().inputs
+    rows = read_rows(condition, read.table, read.match, read.conventions, used)
+    if not rows.usable.any() and (asked := questions(rows.problems, read.mapped)):
+        raise InputError(f"No row can be used. {' '.join(asked)}")
+    notes = [*read.notes, *read.questions(rows)]
+    if ignored := read.mapped.spare:
         notes.append(f"Columns not used: {', '.join(ignored)}.")
     return select_cohort(condition, read.table, read.match, rows), notes
 
 
-def _conventions(condition: Condition, options: TableOptions) -> Conventions:
+def _written(
+    table: TableLike,
+    fields: Sequence[Field],
+    condition: Condition | None,
+    conventions: Conventions,
+    mapping: TableMapping,
+) -> Table:
+    if isinstance(table, pd.DataFrame):
+        return Table.from_frame(table)
+    if condition and condition.read_file and Path(table).is_file():
+        with Path(table).open("rb") as stream:
+            if own := condition.read_file(stream, conventions):
+                return own
+    sheet, header_row = mapping.sheet or None, mapping.header_row or None
+    return read_file(Path(table), fields, sheet=sheet, header_row=header_row)
+
+
+def _mapping(options: TableOptions) -> TableMapping:
+    given = options.get("mapping") or {}
+    mapping = read_mapping(
+        given if isinstance(given, Mapping) else read_up_to(Path(given), MAX_BYTES)
+    )
+    if path := options.get("dictionary"):
+        entries = read_dictionary(read_up_to(Path(path), MAX_DICTIONARY_BYTES), Path(path).name)
+        mapping = replace(mapping, dictionary=entries)
+    if (header_row := options.get("header_row")) is not None:
+        if header_row < 1:
+            raise InputError("The header row is counted from 1.")
+        mapping = replace(mapping, header_row=header_row)
+    return replace(mapping, sheet=options.get("sheet") or mapping.sheet)
+
+
+def _conventions(condition: Condition, options: TableOptions, mapping: TableMapping) -> Conventions:
     chosen = {}
     for field in condition.conventions:
         names = {level.name.lower(): level.name for level in field.levels}
-        if value := str(options.get(field.name) or "").lower():
+        if value := str(options.get(field.name) or mapping.conventions.get(field.name, "")).lower():
             if value not in names:
                 raise InputError(f"The {field.name} must be {' or '.join(names.values())}.")
             chosen[field.name] = names[value]

@@ -50,13 +50,14 @@ def start_scoring(
     match = read.match
     rows = read_rows(condition, read.table, match, read.conventions, model.inputs)
     notes = [f"Scored {rows.usable.sum():,} of {len(rows.values):,} rows.", *read.notes]
+    notes += read.questions(rows)
     if absent := [name for name in model.inputs if name not in match]:
         notes.append(f"No column, so taken as unknown: {', '.join(absent)}.")
     if ignored := [field.name for field in not_counted(condition, model, match)]:
         notes.append(f"Read, but not counted in the risk: {', '.join(ignored)}.")
     frame = table if isinstance(table, pd.DataFrame) else None
     batches = (
-        scores.beside(read.table, frame)
+        scores.beside(read.written, frame)
         for scores in score_batches(condition, rows, model, explain)
     )
-    return Scoring(read.table, batches, [*notes, f"{model.evidence.label}."])
+    return Scoring(read.written, batches, [*notes, f"{model.evidence.label}."])

@@ -16,8 +16,15 @@ def add_condition(parser: argparse.ArgumentParser) -> None:
 
 
 def add_table(parser: argparse.ArgumentParser) -> None:
-    """The table to read."""
-    parser.add_argument("file", type=Path, help="CSV, TSV or Excel")
+    """The table, and how to read it."""
+    parser.add_argument("file", type=Path, help="CSV, TSV, Excel, SPSS, Stata or SAS")
+    reading = parser.add_argument_group("reading the table")
+    reading.add_argument("--dictionary", type=Path, metavar="D", help="a REDCap data dictionary")
+    reading.add_argument(
+        "--map", dest="mapping", type=Path, metavar="M", help="a mapping saved from the dashboard"
+    )
+    reading.add_argument("--sheet", metavar="S", help="the name of a workbook's sheet")
+    reading.add_argument("--header-row", type=int, metavar="N", help="counted from 1")
 
 
 def table_options(options: argparse.Namespace) -> dict[str, Any]:

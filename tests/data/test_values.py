@@ -61,7 +61,7 @@ def test_usual_spellings(field, texts, expected):
             ]
         ],
         *[(COUNT, t) for t in ["7.5", "52", "1/2", "2024-01-02", "<1"]],
-        *[(FLAG, t) for t in ["-1", ".1", "2", "yes?", "yes/no", "10", "<1", "(1)", "✓"]],
+        *[(FLAG, t) for t in ["-1", ".1", "2", "yes?", "yes/no", "10", "<1", "(1)", "§"]],
         *[(GRADE, t) for t in ["I-II", "I/II", "1-2", "0", ">II", "2+"]],
     ],
 )

@@ -1,7 +1,10 @@
 import gc
+import io
+import re
 import weakref
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -30,7 +33,7 @@ def open_page(name, frame=None):
 
 
 def upload(page, content):
-    page.file_uploader[0].set_value(("centre.csv", content, "text/csv")).run()
+    page.file_uploader[-1].set_value(("centre.csv", content, "text/csv")).run()
 
 
 def step(page, name):
@@ -82,9 +85,54 @@ def test_problems_are_listed_by_row_and_column_and_a_match_can_be_corrected():
     page = open_page("ssc", frame)
     assert "No row can be scored" in page.warning[0].value
     page.selectbox(workspace_of(page, "ssc").key("mrss")).set_value("Haut").run()
-    problems = page.dataframe[0].value
-    assert problems[["Row", "Column"]].to_numpy().tolist() == [[3, "Haut"], [6, "died_5y"]]
-    assert "299 of 300 rows can be scored.** 298 of those" in step(page, "load")
+    text = step(page, "load").replace("\\", "")
+    assert re.search(
+        r'Haut[^"]*"77" is outside[^(]*\(row 3.*died_5y[^"]*"maybe"[^(]*\(row 6', text, re.S
+    )
+    assert "299 of 300 rows can be scored.** 298 of those" in text
+
+
+def test_a_coding_is_answered_once_and_until_then_nothing_offers_to_score():
+    page = open_page("ssc", pd.DataFrame({"mrss": 20, "who_fc": [0, 1, 1, 2]}))
+    assert not [button for button in page.button if button.label.startswith("Next")]
+    key = workspace_of(page, "ssc").key("fix:who_fc:{}").format
+    for number, level in enumerate(["I", "II", "III-IV"]):
+        page.selectbox(key(f"cell{number}")).set_value(level)
+    click(page, "Apply")
+    assert workspace_of(page, "ssc").rows.values["who_fc"].tolist() == [0, 1, 1, 2]
+    click(page, "Next: score every row")
+    assert "4 of 4 rows have a risk" in step(page, "score")
+
+
+def test_dates_and_their_order_are_chosen_on_the_page():
+    page = open_page("ibd-covid", pd.DataFrame({"geb": ["02/03/1960"], "am": ["01/03/2020"]}))
+    key = workspace_of(page, "ibd-covid").key
+    page.selectbox(key("adjusted")).set_value("age").run()
+    page.radio(key("adjust:age:way")).set_value("The time between two dates").run()
+    page.selectbox(key("adjust:age:start")).set_value("geb")
+    page.multiselect(key("adjust:age:end")).set_value(["am"])
+    click(page, "Apply")
+    assert "day or the month first" in step(page, "load")
+    page.selectbox(workspace_of(page, "ibd-covid").key("fix:age:order")).set_value("dmy")
+    click(page, "Apply")
+    assert workspace_of(page, "ibd-covid").rows.values["age"].tolist() == [59]
+
+
+def test_the_sheet_and_header_row_are_chosen_after_the_upload():
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    sheets = {"Old": [["mrss"], [1]], "New": [["mrss"], ["Haut"], [2], [3]]}
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(stream)
+    page = open_page("ssc")
+    upload(page, stream.getvalue())
+    page.selectbox(workspace_of(page, "ssc").key("file:sheet")).set_value("New").run()
+    page.number_input(workspace_of(page, "ssc").key("file:header_row")).set_value(40).run()
+    assert "Cannot read" in page.error[0].value
+    page.number_input[0].set_value(2).run()
+    assert workspace_of(page, "ssc").written.cells.to_dict("list") == {"Haut": ["2", "3"]}
 
 
 def test_clearing_frees_the_table():
@@ -100,7 +148,7 @@ def test_clearing_frees_the_table():
 def test_two_columns_that_could_be_one_field_are_left_to_the_user():
     page = open_page("ssc", example("ssc").assign(MRSS="3"))
     assert "mrss" not in workspace_of(page, "ssc").match
-    assert any("More than one column" in warning.value for warning in page.warning)
+    assert any("could both be" in warning.value for warning in page.warning)
 
 
 def test_a_refused_file_loses_neither_the_table_nor_the_model():
@@ -157,8 +205,7 @@ def test_the_report_is_in_order_holds_no_id_and_keeps_users_text_as_text(outcome
     frame["joint_damage"] = outcome or frame["joint_damage"]
     condition = get_condition("joint-damage")
     table = read_table(export.to_csv(frame), "in.csv", cohort_fields(condition))
-    match = {name: name for name in ("patient_id", "age", "joint_damage")}
-    workspace = Workspace(condition, attack, table, match)
+    workspace = Workspace(condition, attack, table)
     workspace.subgroups = [f"{attack} (your column)"]
     risks = {attack: built_in(workspace.cohort)}
     body = report_html(workspace, validate(workspace.cohort, risks, 0.4)).partition("<main>")[2]

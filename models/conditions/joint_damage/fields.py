@@ -1,5 +1,7 @@
 """The inputs of the joint-damage calculator."""
 
+from dataclasses import replace
+
 from prognostica.data.fields import Field, Kind, Level
 from prognostica.models.core.declare import SCREENING, age_field, sex_field, yes_no, yes_no_levels
 
@@ -82,13 +84,16 @@ FIELDS = (
         THROMBIN,
         *("ttp", "tt peak", "peak time"),
     ),
-    _percentage(
-        "velocity_index",
-        "Velocity index",
-        "How fast thrombin rises to its peak",
-        "nM/min",
-        THROMBIN,
-        *("vi", "vel index", "velocity"),
+    replace(
+        _percentage(
+            "velocity_index",
+            "Velocity index",
+            "How fast thrombin rises to its peak",
+            "nM/min",
+            THROMBIN,
+            *("vi", "vel index", "velocity"),
+        ),
+        study_median=23,  # Between 19.1 with damage and 26.8 without
     ),
     _assay(
         "fviii_one_stage",
@@ -111,13 +116,16 @@ FIELDS = (
     _time_ratio(
         "lag_time", "Lag time", "The time until thrombin appears", OTHER_THROMBIN, "lt", "lag"
     ),
-    _percentage(
-        "peak",
-        "Thrombin peak",
-        "The highest thrombin level",
-        "nM",
-        OTHER_THROMBIN,
-        *("peak height", "peak thrombin"),
+    replace(
+        _percentage(
+            "peak",
+            "Thrombin peak",
+            "The highest thrombin level",
+            "nM",
+            OTHER_THROMBIN,
+            *("peak height", "peak thrombin"),
+        ),
+        study_median=47,
     ),
     _percentage(
         "etp",

@@ -1,0 +1,91 @@
+"""A table's problems, grouped by column and cause."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from prognostica.data.codings import ASK
+from prognostica.data.mapped import Mapped
+from prognostica.data.redcap import JOINED, OTHER_EVENT
+from prognostica.data.tables import Table
+
+_CELL = r'^(in )?"(.*?)"(,| is | has )'
+_EXAMPLES = 5
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One cause in one column."""
+
+    field: str
+    """The field's name, or "" for whole rows."""
+    column: str
+    """The user's own header."""
+    cause: str
+    count: int
+    lines: tuple[int, ...]
+    """The numbers of the first few rows."""
+
+    @property
+    def summary(self) -> str:
+        """The cause and its rows, for a page that has the mapping beside it."""
+        cause = self.cause.removesuffix(f" {ASK}")
+        return f"{cause[:1].upper()}{cause[1:]} ({self.rows})."
+
+    @property
+    def rows(self) -> str:
+        """Which rows, or how many."""
+        listed = ", ".join(map(str, self.lines))
+        if self.count > len(self.lines):
+            return f"{self.count:,} rows, from row {self.lines[0]}"
+        return f"row{'s' * (self.count > 1)} {listed}"
+
+    def __str__(self) -> str:
+        where = f'"{self.column}": ' if self.column else ""
+        return f"{where}{self.cause} ({self.rows})."
+
+
+def lending_rows(table: Table) -> list[int]:
+    """The positions of a REDCap export's rows that are not there to be scored."""
+    return [row for row, why in table.faults.items() if why in (JOINED, OTHER_EVENT)]
+
+
+def by_field(problems: pd.DataFrame, mapped: Mapped) -> pd.DataFrame:
+    """The problems, less the rows that only lend their values, each under its own field."""
+    lending = lending_rows(mapped.table)
+    found = problems[~problems["row"].isin(lending)].astype({"field": "str", "cause": "str"})
+    for name in mapped.match if (found["field"] == "").any() else ():
+        # A problem that is found later than parsing names its field in the text.
+        named = found["cause"].str.startswith(f"{name}: ")
+        found["field"] = found["field"].mask(named, name)
+        found["cause"] = found["cause"].str.removeprefix(f"{name}: ")
+    return found
+
+
+def group_problems(problems: pd.DataFrame, mapped: Mapped, most: int = 50) -> list[Problem]:
+    """The commonest causes among what `by_field` gives. Those that differ in a cell are one."""
+    codes, causes = problems["cause"].factorize()
+    kinds = pd.Series(causes, dtype="str").str.replace(_CELL, r"\1\3", regex=True).factorize()[0]
+    names, fields = problems["field"].factorize()
+    keys = pd.Series(kinds[codes] * len(fields) + names)
+    rows, read, found = problems["row"].to_numpy(), mapped.read, []
+    for key, count in keys.value_counts().head(most).items():
+        among = (keys == key).to_numpy()
+        name = fields[names[among][0]]
+        texts = pd.Series(causes[pd.unique(codes[among][:10_000])[: _EXAMPLES + 1]], dtype="str")
+        cause = texts[0]
+        if len(texts) > 1:
+            cells = ", ".join(f'"{cell}"' for cell in texts.str.extract(_CELL)[1][:_EXAMPLES])
+            rest = texts.str.replace(_CELL, r"\1each\3", regex=True)[0]
+            cause = f"{cells}{' and more' * (len(texts) > _EXAMPLES)}: {rest}"
+        lines = tuple(mapped.table.lines[rows[among][:_EXAMPLES]].tolist())
+        found.append(Problem(name, ", ".join(read.get(name, ())), cause, int(count), lines))
+    return found
+
+
+def questions(problems: pd.DataFrame, mapped: Mapped) -> list[str]:
+    """A sentence on each column that is waiting for an answer, for a command to print."""
+    asked = problems[problems["cause"].astype("str").str.endswith(ASK)]
+    found = [str(problem) for problem in group_problems(by_field(asked, mapped), mapped)]
+    how = "Make a mapping under Your patients in the dashboard, and give its file to --map."
+    return [*found, how] if found else []
