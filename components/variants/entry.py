@@ -1,5 +1,6 @@
 """Entering a variant, and choosing between readings of it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import streamlit as st
@@ -75,6 +76,11 @@ def variant_entry(gene: Gene, field: Field) -> Entered:
     numbering = state[_key(gene, "numbering")]
     reading = read_variant(gene, text, _NUMBERINGS[numbering], build) if text else Reading(None)
     return Entered(text, numbering, reading, build)
+
+
+def numbering_title(conventions: Mapping[str, str]) -> str:
+    """A table's numbering, as the control words it."""
+    return next(t for t, name in _NUMBERINGS.items() if name == conventions.get("numbering"))
 
 
 def offer_choices(gene: Gene, reading: Reading) -> None:

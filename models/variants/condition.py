@@ -153,6 +153,7 @@ def severity_condition(
         algorithms=algorithms,
         drivers=Deferred("prognostica.models.variants.drivers:table_drivers"),
         retraining=how_to_retrain(gene),
+        read_file=Deferred("prognostica.models.variants.files:read_file", ((gene,),)),
         conventions=(NUMBERING, BUILD),
         listed={"hgvs": "Variant", "verdict": "Verdict", "variant_note": "Note"},
         related_pages={"structure": "Open the 3D viewer"},
