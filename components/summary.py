@@ -58,24 +58,34 @@ class Result(ABC):
 
     def printout_html(self) -> str:
         """One self-contained page that repeats the inputs."""
-        condition, evidence = self.condition, self.evidence
         inputs, result, cautions = self._printed()
-        audience = (
-            condition.audience and f"<p><b>Who it is for.</b> {escape(condition.audience)}</p>"
-        )
-        return (
-            f'<!doctype html><html lang="en"><meta charset="utf-8">'
-            '<meta name="viewport" content="width=device-width">'
-            f"<title>{escape(condition.title)}</title><style>{STYLES}{_PAPER}</style><main>"
-            '<button style="float:right" onclick="print()">Print</button>'
-            f"<h1>{escape(condition.title)}</h1>"
-            f"{audience}<h2>Entered</h2>{facts_html(inputs)}<h2>Result</h2>{result}"
-            f"<h2>Evidence and limits</h2><p>{evidence_html(evidence)} "
-            f"{escape(evidence.detail)}</p>"
-            f"{notes_html(cautions)}</main><footer><p>{escape(condition.citation)}</p>"
-            f"<p>{DISCLAIMER} "
-            f"Calculated on {datetime.date.today():%d %B %Y}.</p></footer></html>"
-        )
+        body = f"<h2>Entered</h2>{facts_html(inputs)}<h2>Result</h2>{result}"
+        return printable_page(self.condition, body, [self.evidence], cautions)
+
+    def section_html(self, more: Sequence[tuple[str, str]] = ()) -> str:
+        """The printout's own part, with `more` inputs, for a page that holds several results."""
+        inputs, result, cautions = self._printed()
+        return f"{facts_html([*more, *inputs])}{result}{notes_html(cautions)}"
+
+
+def printable_page(
+    condition: Condition, body: str, evidence: Sequence[Evidence], cautions: Sequence[str]
+) -> str:
+    """A self-contained page around results, with what they rest on."""
+    audience = condition.audience and f"<p><b>Who it is for.</b> {escape(condition.audience)}</p>"
+    rests_on = "".join(f"<p>{evidence_html(one)} {escape(one.detail)}</p>" for one in evidence)
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width">'
+        f"<title>{escape(condition.title)}</title><style>{STYLES}{_PAPER}</style><main>"
+        '<button style="float:right" onclick="print()">Print</button>'
+        f"<h1>{escape(condition.title)}</h1>"
+        f"{audience}"
+        f"{body}<h2>Evidence and limits</h2>{rests_on}"
+        f"{notes_html(cautions)}</main><footer><p>{escape(condition.citation)}</p>"
+        f"<p>{DISCLAIMER} "
+        f"Calculated on {datetime.date.today():%d %B %Y}.</p></footer></html>"
+    )
 
 
 def take_away(result: Result) -> None:

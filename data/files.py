@@ -1,5 +1,6 @@
 """Reading and writing the files that a user names."""
 
+import io
 import os
 import secrets
 import shutil
@@ -7,12 +8,15 @@ import signal
 import stat
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
 
 from prognostica.data.errors import InputError
+
+_Read = TypeVar("_Read")
 
 
 def read_up_to(path: Path, limit: int) -> bytes:
@@ -21,6 +25,35 @@ def read_up_to(path: Path, limit: int) -> bytes:
         with path.open("rb") as stream:
             size = os.fstat(stream.fileno()).st_size
             return stream.read(min(size or limit, limit) + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+class _Remembered(io.RawIOBase):
+    """A stream that keeps what is read of it, up to a limit, since a pipe is read only once."""
+
+    def __init__(self, stream: BinaryIO, limit: int) -> None:
+        self._stream, self._limit, self.kept = stream, limit, bytearray()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        content = self._stream.read(len(buffer))
+        buffer[: len(content)] = content
+        self.kept += content[: self._limit - len(self.kept)]
+        return len(content)
+
+
+def read_or_decline(
+    path: Path, limit: int, reader: Callable[[BinaryIO], _Read | None]
+) -> _Read | bytes:
+    """What `reader` makes of a file or a pipe. If it declines after a look, as `read_up_to`."""
+    try:
+        with path.open("rb") as stream:
+            seen = _Remembered(stream, min(limit, 1 << 20))
+            read = reader(io.BufferedReader(seen))
+            return read or bytes(seen.kept) + stream.read(limit + 1 - len(seen.kept))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 

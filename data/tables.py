@@ -3,10 +3,11 @@
 import io
 import zipfile
 from collections import Counter
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from prognostica.data.columns import foreign_unit, header_score, names_units
 from prognostica.data.delimited import SEPARATORS, Delimited, as_utf8
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field
-from prognostica.data.files import read_up_to
+from prognostica.data.files import read_or_decline, read_up_to
 from prognostica.data.headers import find_header, join_headers, summary_rows
 from prognostica.data.limits import LIMITS, SCORED_LIMITS, Limits
 from prognostica.data.sheets import HEADER_WITHIN_ROWS, Sheet, is_filled
@@ -90,10 +91,21 @@ def _as_text(column: pd.Series) -> pd.api.extensions.ExtensionArray:
 
 
 def read_file(
-    path: Path, fields: Sequence[Field], *, sheet: str | None = None, header_row: int | None = None
+    path: Path,
+    fields: Sequence[Field],
+    *,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    own: Callable[[BinaryIO], Table | None] | None = None,
 ) -> Table:
-    """As `read_table`, for a file on disk. The output of `score` may pass the usual limits."""
-    content, limits = read_up_to(path, MAX_BYTES), LIMITS
+    """As `read_table`, for a file on disk. The output of `score` may pass the usual limits.
+
+    `own` is offered the file first, for a format of its own.
+    """
+    content = read_or_decline(path, MAX_BYTES, own) if own else read_up_to(path, MAX_BYTES)
+    if isinstance(content, Table):
+        return content
+    limits = LIMITS
     if _is_scored(content, path):
         limits = SCORED_LIMITS
         if len(content) > MAX_BYTES and path.is_file():

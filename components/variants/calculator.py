@@ -10,6 +10,7 @@ from prognostica.components.calculator import Answer, calculator_frame
 from prognostica.components.frame import evidence_badge, fetch_button
 from prognostica.components.variants.account import STYLE, VariantResult, look_up
 from prognostica.components.variants.entry import offer_choices, variant_entry
+from prognostica.components.variants.lists import list_entry, listed_in, show_names
 from prognostica.components.variants.reports import (
     read_ahead,
 )
@@ -34,13 +35,21 @@ def variant_calculator(condition: Condition, gene: Gene) -> None:
 def _ask_variant(gene: Gene, condition: Condition, model: RiskModel) -> Answer:
     table = offered(cast(ScoreTable, model))
     entered = variant_entry(table.gene, condition.input("variant"))
+    lists = partial(list_entry, condition, model, entered)
+    if names := listed_in(gene, entered):
+        return Answer(None, partial(show_names, condition, model, names, entered), under_note=lists)
     offer_choices(gene, entered.reading)
     instead = partial(_what_to_enter, condition, table)
     if entered.reading.variant is None:
-        return Answer(None, instead)
+        return Answer(None, instead, under_note=lists)
     case = look_up(condition, entered, entered.reading.variant, table)
     _show_evidence(case)
-    return Answer(case, instead, under_note=partial(_show_residue, case))
+
+    def under_note() -> None:
+        lists()
+        _show_residue(case)
+
+    return Answer(case, instead, under_note=under_note)
 
 
 def _show_evidence(case: VariantResult) -> None:

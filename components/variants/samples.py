@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import cast
 
-from prognostica.components.result import facts_html, notes_html
+from prognostica.components.result import notes_html
 from prognostica.components.summary import printable_page
 from prognostica.components.variants.account import look_up
 from prognostica.components.variants.entry import Entered, numbering_title
@@ -16,9 +16,9 @@ from prognostica.data.columns import match_columns
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
+from prognostica.data.values import parse_table
 from prognostica.models.core.condition import Condition, Conventions
 from prognostica.models.core.model import RiskModel
-from prognostica.data.values import parse_table
 from prognostica.models.variants.names import Effect, Reading
 from prognostica.models.variants.names.rows import read_rows
 from prognostica.models.variants.ranking import offered
@@ -53,13 +53,14 @@ class Sample:
             if variant.effect is Effect.DEEP_INTRONIC and case.reports and not case.reports.same:
                 deep.append(variant.cdna)
                 continue
-            inputs, result, cautions = case.printed()
-            inputs = [*inputs, ("Zygosity", reading.zygosity)] if reading.zygosity else inputs
+            more = [("Zygosity", str(reading.zygosity))] if reading.zygosity else []
             title = f"{variant.gene.symbol} {case.subject}"
-            sections.append(f"<h2>{escape(title)}</h2>{facts_html(inputs)}{result}{notes_html(cautions)}")
+            sections.append(f"<h2>{escape(title)}</h2>{case.section_html(more)}")
             evidence.append(case.evidence)
         if deep:
-            sections.append(f"<h2>Deep in an intron, and unreported</h2><p>{escape(', '.join(deep))}</p>")
+            sections.append(
+                f"<h2>Deep in an intron, and unreported</h2><p>{escape(', '.join(deep))}</p>"
+            )
         if refused:
             sections.insert(0, f"<h2>No result</h2>{notes_html(refused)}")
         body = f"<h2>Sample: {escape(self.name)}</h2>{''.join(sections)}"
@@ -67,7 +68,11 @@ class Sample:
 
 
 def samples_of(
-    condition: Condition, model: RiskModel, table: Table, match: Mapping[str, str], conventions: Conventions
+    condition: Condition,
+    model: RiskModel,
+    table: Table,
+    match: Mapping[str, str],
+    conventions: Conventions,
 ) -> list[Sample]:
     """The rows by their sample or patient. A row that names neither stands alone."""
     values = parse_table(table, condition.inputs, match).values

@@ -126,12 +126,10 @@ def _written(
 ) -> Table:
     if isinstance(table, pd.DataFrame):
         return Table.from_frame(table)
-    if condition and condition.read_file and Path(table).is_file():
-        with Path(table).open("rb") as stream:
-            if own := condition.read_file(stream, conventions):
-                return own
+    reader = condition.read_file if condition else None
+    own = (lambda stream: reader(stream, conventions)) if reader else None
     sheet, header_row = mapping.sheet or None, mapping.header_row or None
-    return read_file(Path(table), fields, sheet=sheet, header_row=header_row)
+    return read_file(Path(table), fields, sheet=sheet, header_row=header_row, own=own)
 
 
 def _mapping(options: TableOptions) -> TableMapping:

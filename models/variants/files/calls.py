@@ -51,7 +51,9 @@ def alleles_in(gene: Alignment, cells: Sequence[str]) -> dict[int, Allele]:
     return {number: allele for number, allele in enumerate(alleles, 1) if allele}
 
 
-def read_calls(line: int, cells: Sequence[str], sample: int, alleles: dict[int, Allele]) -> list[Call] | None:
+def read_calls(
+    line: int, cells: Sequence[str], sample: int, alleles: dict[int, Allele]
+) -> list[Call] | None:
     """A sample's alleles in a record; None if it has none of them and is not fully called."""
     failed = "" if cells[6] in ("PASS", ".", "") else cells[6]
     if len(cells) <= FIXED_COLUMNS + 1:
@@ -102,7 +104,9 @@ def _allele(gene: Alignment, cells: Sequence[str], at: int, new: str) -> Allele 
         if "N" not in lost + gained:
             # The base before an indel keeps it from being empty.
             start = max(first - 1 - position, 0)
-            edit = Edit(position + start, *(old[start : first - position] + part for part in (lost, gained)))
+            edit = Edit(
+                position + start, *(old[start : first - position] + part for part in (lost, gained))
+            )
             return Allele(_name(gene, edit), edit)
     info = dict(item.partition("=")[::2] for item in cells[7].split(";"))
     sizes = re.findall("[0-9]{1,9}", info.get("SVLEN", ""))
@@ -145,11 +149,22 @@ def _join(gene: Alignment, group: list[Call]) -> list[Call]:
     if len(group) == 1 or len(places) == 1:
         return group
     partial = [call for call in group if not all(call.copies)]
-    phases, (count, *others) = {call.phase for call in partial}, {len(call.copies) for call in group}
+    phases, (count, *others) = (
+        {call.phase for call in partial},
+        {len(call.copies) for call in group},
+    )
     is_phased = len(partial) < 2 or (len(phases) == 1 and None not in phases)
     is_called = count and not others and all(None not in call.copies for call in group)
-    merged = [_merge(gene, [call for call in group if call.copies[copy]]) for copy in range(count) if is_called]
-    if not (is_phased and is_called) or max(places) - min(places) > _LONGEST_SPELT or any(one and one.fault for one in merged):
+    merged = [
+        _merge(gene, [call for call in group if call.copies[copy]])
+        for copy in range(count)
+        if is_called
+    ]
+    if (
+        not (is_phased and is_called)
+        or max(places) - min(places) > _LONGEST_SPELT
+        or any(one and one.fault for one in merged)
+    ):
         fault = "shares its codon with another change, and the two cannot be read together"
         fault += ", as their phase is unknown" * (not (is_phased and is_called))
         return [call._replace(allele=call.allele._replace(fault=fault)) for call in group]

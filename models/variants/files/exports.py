@@ -37,7 +37,9 @@ def read_export(text: Text) -> Table | None:
     for piece in text.pieces:
         content += piece
         if len(content) > MAX_BYTES:
-            raise InputError(f"The table is over {MAX_BYTES // 10**6} MB. Keep only the gene's rows.")
+            raise InputError(
+                f"The table is over {MAX_BYTES // 10**6} MB. Keep only the gene's rows."
+            )
     table = read_table(bytes(content[len(comments) :]), "the table", (), header_row=1)
     table = replace(table, lines=table.lines + comments.count(b"\n"), header_row=None)
     if not (reader := _reader(list(table.cells))):
@@ -85,4 +87,10 @@ def _annovar(row: _Row, annotations: list[str], place: list[str]) -> dict[str, s
 
 
 def _position(row: _Row, place: list[str]) -> str:
-    return ":".join(row[name].strip() for name in place[:2]) + " " + ">".join(row[name].strip() for name in place[2:]) if place else ""
+    return (
+        ":".join(row[name].strip() for name in place[:2])
+        + " "
+        + ">".join(row[name].strip() for name in place[2:])
+        if place
+        else ""
+    )

@@ -89,7 +89,11 @@ class Records:
         line = self._header.text.count("\n") + 1
         for piece in filter(None, self._pieces):
             self.ends_in_a_line = not piece.endswith(b"\n")
-            if self.ends_in_a_line and piece.rpartition(b"\n")[2].count(b"\t") + 1 < self._header.width and piece.rpartition(b"\n")[2].strip():
+            if (
+                self.ends_in_a_line
+                and piece.rpartition(b"\n")[2].count(b"\t") + 1 < self._header.width
+                and piece.rpartition(b"\n")[2].strip()
+            ):
                 raise InputError(CUT_SHORT)
             text = np.frombuffer(piece + b"\n" * self.ends_in_a_line + _PADDING, np.uint8)
             ends = np.flatnonzero(text == ord("\n"))

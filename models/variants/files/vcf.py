@@ -8,7 +8,13 @@ import pandas as pd
 
 from prognostica.data.errors import InputError
 from prognostica.data.tables import Table
-from prognostica.models.variants.files.calls import Allele, Call, alleles_in, join_codons, read_calls
+from prognostica.models.variants.files.calls import (
+    Allele,
+    Call,
+    alleles_in,
+    join_codons,
+    read_calls,
+)
 from prognostica.models.variants.files.records import Header, Records, read_header
 from prognostica.models.variants.files.stream import Text
 from prognostica.models.variants.gene import Gene
@@ -48,12 +54,16 @@ def read_vcf(genes: Sequence[Gene], text: Text, chosen: str | None) -> Table:
                 store.setdefault((sample, gene), []).extend(found)
                 kept += len(found)
         if max(kept, len(inside), len(samples)) > MAX_CALLS:
-            raise InputError(f"The VCF has over {MAX_CALLS:,} calls in the gene. Split it by sample.")
+            raise InputError(
+                f"The VCF has over {MAX_CALLS:,} calls in the gene. Split it by sample."
+            )
     listed = [
         (line, name, gene.gene.symbol, *row)
         for at, name in enumerate(samples)
         for gene in aligned
-        for line, *row in _rows(gene, calls.get((at, gene), []), uncalled.get((at, gene), []), header)
+        for line, *row in _rows(
+            gene, calls.get((at, gene), []), uncalled.get((at, gene), []), header
+        )
     ]
     frame = pd.DataFrame(listed, columns=["line", *_COLUMNS, "fault"])
     symbols = " or ".join(gene.symbol for gene in genes)
@@ -87,7 +97,9 @@ def _build(gene: Gene, header: Header, chosen: str | None) -> tuple[str, str]:
     )
 
 
-def _rows(gene: Alignment, calls: list[Call], uncalled: list[Call], header: Header) -> Iterator[_Row]:
+def _rows(
+    gene: Alignment, calls: list[Call], uncalled: list[Call], header: Header
+) -> Iterator[_Row]:
     for call in join_codons(gene, calls):
         fault = f"failed the filter {call.failed[:80]}" if call.failed else call.allele.fault
         if fault:
