@@ -62,7 +62,7 @@ def test_a_panel(score, content):
 @pytest.mark.parametrize(
     ("records", "names"),
     [
-        (["X 154129715 TCT T PASS . 1"], ["c.6116_6117del"]),
+        (["X 154129715 ACT A PASS . 1"], ["c.6116_6117del"]),
         (["chrX 154091426 C A,T,<NON_REF> . . 1/2"], ["c.6506G>T", "c.6506G>A"]),
         (["X 154091426 C T . . 1", "X 154091427 G A . . 1"], ["c.6505_6506delinsTA"]),
         (["X 154091426 C T . . 0|1", "X 154091427 G A . . 0|1"], ["c.6505_6506delinsTA"]),
