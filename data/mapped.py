@@ -59,7 +59,11 @@ class Mapped:
         # The rest of a checkbox's form shows whether it was filled in.
         entries = self.mapping.dictionary
         forms = {entries[h].form for h in read if h in entries and "___" in h}
-        kept = {h: entry for h, entry in entries.items() if h in read or entry.form in forms}
+        kept = {
+            header: entry if header in read else replace(entry, labels={})
+            for header, entry in entries.items()
+            if header in read or entry.form in forms
+        }
         units = {field.name: field.unit for field in self.fields}
         fields = {
             name: replace(source, into=units[name] if source.unit or source.start else "")

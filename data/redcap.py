@@ -94,9 +94,10 @@ def is_export(table: Table) -> bool:
 
 def has_record_ids(table: Table) -> bool:
     """Whether rows have to be joined by the first column, which is REDCap's record ID."""
-    return table.cells.columns[0] not in (*_EVENT, *_INSTRUMENT) and any(
-        header in table.cells for header in (*_EVENT, *_INSTRUMENT)
-    )
+    first, *rest = table.cells.columns
+    layout = [header in (*_EVENT, *_INSTRUMENT) for header in rest]
+    # REDCap writes these straight after the ID. Elsewhere, the first column may be anything.
+    return any(layout[:1]) or (any(layout) and bool({"id", "record"} & set(words(first).split())))
 
 
 def needs_dictionary(table: Table) -> bool:

@@ -249,6 +249,12 @@ def test_a_value_that_differs_between_instances_is_not_picked():
     assert parsed("ibd-covid", rows).problems.query("row == 0")["cause"].item() == DIFFERING
 
 
+def test_rows_are_not_joined_by_a_first_column_that_is_no_id():
+    found = parsed("ibd-covid", "age,steroids,Event Name\n60,yes,a\n60,,b")
+    np.testing.assert_array_equal(found.values["steroids"], [1, NAN])
+    assert found.problems.empty
+
+
 @given(
     st.lists(
         st.tuples(
