@@ -54,8 +54,9 @@ def calculator_page(condition: Condition, extra: Extra | None = None) -> None:
 
 def calculator_frame(condition: Condition, ask: Ask, more: str = "") -> None:
     """The heading, inputs beside their result, the note, and the evidence followed by `more`."""
-    audience = condition.audience and f"**Who it is for.** {plain(condition.audience)}"
-    heading(plain(condition.title) if condition.declared else condition.title, audience)
+    audience = f"**Who it is for.** {plain(condition.audience)}"
+    lead = audience if condition.audience else plain(condition.question)
+    heading(plain(condition.title) if condition.declared else condition.title, lead)
     _calculator(condition, ask)
     st.subheader("The evidence", anchor=False)
     st.markdown(f"{plain(active_model(condition).evidence.detail)} {more}")
@@ -125,4 +126,5 @@ def _no_result(condition: Condition, model: RiskModel, patient: Patient) -> None
         *others, last = (f"**{plain(condition.input(name).label)}**" for name in patient.missing)
         needed = f"{', '.join(others)} and {last}" if others else last
         example = ", or try an example" * bool(condition.examples)
-        st.markdown(f"{plain(condition.question)}\n\nEnter {needed} to see a result{example}.")
+        question = plain(condition.question) if condition.audience else ""
+        st.markdown(f"{question}\n\nEnter {needed} to see a result{example}.")

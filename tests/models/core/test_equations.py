@@ -3,6 +3,7 @@
 import copy
 import json
 import math
+import os
 import random
 from dataclasses import replace
 from pathlib import Path
@@ -239,3 +240,18 @@ def test_a_retrained_regression_typed_back_in_gives_the_same_risks():
     text = typed.write_typed(typed.entries_of(saved, model.in_full(saved.fields).model))
     again = typed.read_typed(text.encode()).load_model()
     assert np.allclose(again.predict(values)["risk"], model.predict(values)["risk"], atol=1e-8)
+
+
+def test_the_published_model_has_its_published_figures_on_gbsg(reference_cohorts, tmp_path):
+    gbsg = pd.read_csv(Path(os.environ["PROGNOSTICA_SOURCES"]) / "reference" / "gbsg.csv")
+    scored = prognostica.score(load("breast"), gbsg)
+    found = prognostica.validate(
+        scored, risk="risk", outcome="status", time="rfstime", horizon=5 * 365.25, resamples=100
+    ).to_dict()
+    assert found["c_index"] == pytest.approx(0.6524, abs=1e-4)
+    figures = [found[name] for name in ("auc", "brier", "observed_expected")]
+    assert figures == pytest.approx([0.677, 0.225, 1.018], abs=1e-3)
+    in_days = entries("breast") | {"time_column": "rfstime", "time_unit": "days"}
+    saved = prognostica.train(typed.typed_condition(in_days), gbsg, retrain=False, repeats=1).model
+    assert saved.load_model().average == pytest.approx(found["event_rate"], abs=1e-3)
+    assert saved.load_model().kind == "cox"
