@@ -9,7 +9,7 @@ import streamlit as st
 
 from prognostica.components.account import Account
 from prognostica.components.form import current_answers, draw_form
-from prognostica.components.frame import evidence_badge, heading, plain
+from prognostica.components.frame import evidence_badge, heading, plain, plain_label
 from prognostica.components.loading import active_model
 from prognostica.components.navigation import SCRIPTS, tool
 from prognostica.components.summary import Result, take_away
@@ -41,7 +41,7 @@ def page_of(condition: Condition) -> st.Page:
     script = SCRIPTS / f"{condition.name.replace('-', '_')}.py"
     return st.Page(
         script if script.exists() else partial(calculator_page, condition),
-        title=plain(condition.short_title) if condition.declared else condition.short_title,
+        title=plain_label(condition.short_title) if condition.declared else condition.short_title,
         icon=f":material/{condition.icon}:",
         url_path=condition.name,
     )

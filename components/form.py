@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from prognostica.components.frame import plain
+from prognostica.components.frame import plain, plain_label
 from prognostica.data.fields import Field, Kind
 from prognostica.data.values import parse_answers
 from prognostica.models.core.condition import Condition
@@ -107,7 +107,7 @@ def _is_wide(field: Field) -> bool:
 
 
 def _control(condition: Condition, field: Field, unused: bool) -> None:
-    shown = plain if condition.declared else str
+    shown = plain_label if condition.declared else str
     label = shown(field.title) + (" :small[· not in the risk]" if unused else "")
     shared: dict[str, Any] = {
         "key": _key(condition, field),

@@ -1,5 +1,6 @@
 """What every page shares: styles, the heading, evidence labels, fetching and the footer."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
@@ -55,6 +56,12 @@ def plain(text: str) -> str:
     for trigger in (":", "@", "www"):
         escaped = escaped.replace(trigger, f"{trigger}\u2060")
     return escaped
+
+
+def plain_label(text: str) -> str:
+    """As `plain`, for a control's label, whose backslashes a screen reader would read out."""
+    words = r"(?!.*(?:www|--))[^\W\d_](?:[^\W_]|[ ,.()/%'?+-]|(?<=[^\W_])_(?=[^\W_]))*"
+    return text if re.fullmatch(words, text, re.IGNORECASE) else plain(text)
 
 
 def fetch_button(label: str, files: Sequence[str], key: str) -> None:

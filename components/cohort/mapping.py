@@ -14,7 +14,7 @@ from prognostica.components.cohort.opening import (
     remap,
 )
 from prognostica.components.cohort.workspace import Workspace, callback
-from prognostica.components.frame import plain
+from prognostica.components.frame import plain, plain_label
 from prognostica.data import redcap
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
@@ -104,13 +104,14 @@ def _column(workspace: Workspace, field: Field) -> None:
     if source.headers and not source.column:
         names[_FROM_DATES] = f"From {' and '.join(source.headers)}"
     names |= in_words(workspace)
+    shown = plain_label if workspace.condition.declared else str
     st.selectbox(
-        field.label + " (required)" * field.required,
+        shown(field.label) + " (required)" * field.required,
         names,
         list(names).index(source.column or (_FROM_DATES if source.headers else None)),
         format_func=names.__getitem__,
         key=workspace.key(field.name),
-        help=field.help or None,
+        help=shown(field.help) or None,
         on_change=callback(workspace, _rematch, field.name),
     )
 

@@ -9,7 +9,7 @@ from prognostica.components.calculator import page_of
 from prognostica.components.cohort.files import download, upload
 from prognostica.components.equations.answers import OWN_UNIT, input_names, to_answers, to_entries
 from prognostica.components.equations.take_away import equation_downloads
-from prognostica.components.frame import evidence_badge, plain
+from prognostica.components.frame import evidence_badge, plain, plain_label
 from prognostica.components.loading import (
     active_model,
     add_condition,
@@ -112,7 +112,7 @@ def _inputs(equation: str) -> None:
         st.caption("Each input that the equation names will be listed here.")
     for name in names:
         with st.grid(4, min_column_width=160):
-            of = plain(name)
+            of = plain_label(name)
             _box(f"Values of {of}", f"values.{name}", placeholder="0 to 60, or: no, yes")
             _box(f"Label of {of}", f"label.{name}", placeholder="Optional")
             _box(f"Unit of {of}", f"unit.{name}", placeholder="Optional")

@@ -35,6 +35,12 @@ _UNTIMED = (
     "No follow-up time was read, so every outcome is taken to be that at the horizon. If anyone "
     "was last seen earlier, or had the outcome later, match the column of follow-up time."
 )
+_AT_LAST_CONTACT = ("status", "event")
+_STATUS_ALONE = (
+    '"{}" is usually the state at last contact, which says nothing without the follow-up time. '
+    "Match that column, or name it in a typed-in model's time_column and time_unit. If everyone "
+    'was followed to the horizon, rename the column "outcome".'
+)
 SIMULATED_ID = "simulated-"
 """Example files begin every ID with this, so that their results are labelled wherever they go."""
 
@@ -74,6 +80,8 @@ class Cohort:
     """Each row's follow-up, cut at the outcome's horizon, if the table has any."""
     entry: np.ndarray | None = None
     """When each row was first seen, if any was after time 0."""
+    fault: str = ""
+    """What is wrong with the table as a whole."""
 
     def __len__(self) -> int:
         return len(self.event)
@@ -167,6 +175,8 @@ class Cohort:
     @property
     def refusal(self) -> str:
         """Why nothing may be validated, trained or reported, if so."""
+        if self.fault:
+            return self.fault
         if not are_stray(contradictory := self.left_out.get(CONTRADICTORY, 0), len(self)):
             return (
                 f"The answers contradict each other in {contradictory:,} rows, and leaving so many "
@@ -249,6 +259,8 @@ def select_cohort(
         simulated=is_simulated(table, match),
     )
     untimed = condition.outcome.horizon and cohort.time is None
+    if untimed and condition.declared and match[outcome.name].lower() in _AT_LAST_CONTACT:
+        return replace(cohort, fault=_STATUS_ALONE.format(match[outcome.name]))
     if untimed and not (cohort.simulated or stated_horizon(match[outcome.name])):
         return replace(cohort, notes=[*cohort.notes, _UNTIMED])
     return cohort

@@ -3,7 +3,6 @@
 import copy
 import json
 import math
-import os
 import random
 from dataclasses import replace
 from pathlib import Path
@@ -242,15 +241,17 @@ def test_a_retrained_regression_typed_back_in_gives_the_same_risks():
     assert np.allclose(again.predict(values)["risk"], model.predict(values)["risk"], atol=1e-8)
 
 
-def test_the_published_model_has_its_published_figures_on_gbsg(reference_cohorts, tmp_path):
-    gbsg = pd.read_csv(Path(os.environ["PROGNOSTICA_SOURCES"]) / "reference" / "gbsg.csv")
+def test_the_published_model_has_its_published_figures_on_gbsg(reference_cohorts):
+    gbsg = pd.read_csv(reference_cohorts / "gbsg.csv")
     scored = prognostica.score(load("breast"), gbsg)
     found = prognostica.validate(
-        scored, risk="risk", outcome="status", time="rfstime", horizon=5 * 365.25, resamples=100
+        scored, risk="risk", outcome="status", time="rfstime", horizon=1826, resamples=100
     ).to_dict()
     assert found["c_index"] == pytest.approx(0.6524, abs=1e-4)
     figures = [found[name] for name in ("auc", "brier", "observed_expected")]
     assert figures == pytest.approx([0.677, 0.225, 1.018], abs=1e-3)
+    with pytest.raises(InputError, match="without the follow-up time"):
+        prognostica.train(load("breast"), gbsg, retrain=False, repeats=1)
     in_days = entries("breast") | {"time_column": "rfstime", "time_unit": "days"}
     saved = prognostica.train(typed.typed_condition(in_days), gbsg, retrain=False, repeats=1).model
     assert saved.load_model().average == pytest.approx(found["event_rate"], abs=1e-3)
