@@ -24,6 +24,7 @@ SEPARATORS = ",;\t|"
 
 _BLOCK_BYTES = 1 << 20
 _LONGEST_ROW = 4_000_000
+_MOST_QUOTES = 2000  # In a line with a doubtful one, each of which means reading the line again
 _LINE_END = re.compile(rb"\r\n?|\n|\Z")
 _QUOTED = re.compile(rb'"(?:[^"]++|"")*+"')
 
@@ -165,6 +166,8 @@ class Delimited:
         if cell and content[cell.end() : cell.end() + 1] in endings:
             before = content[_line_start(content, at) : at]
             after = content[cell.end() : self._line_end(cell.end()).start()]
+            if before.count(b'"') > _MOST_QUOTES:
+                raise InputError(f"line {self._line(at):,} has too many quotation marks.")
             lines = (before + cell[0] + after).splitlines()
             # Would the lines that it joins be whole rows, if it were a mere character?
             widths = [self._width(line) for line in lines if line.strip()]

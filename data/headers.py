@@ -46,8 +46,9 @@ def find_header(rows: Sequence[Row], fields: Sequence[Field]) -> tuple[int, int]
     return first, scores[first]
 
 
-def join_headers(upper: Row, lower: Row, fields: Sequence[Field]) -> list[str] | None:
+def join_headers(rows: Sequence[Row], fields: Sequence[Field]) -> list[str] | None:
     """One name for each column, such as "Steroids (Medication)", if both rows are the header."""
+    upper, lower = rows
     pairs = [(a.strip(), b.strip()) for a, b in zip(upper, lower, strict=True)]
     # A name that stands alone is merged over both rows, or has a blank below it.
     alone = [a for a, b in pairs if a and b in ("", a)]

@@ -233,7 +233,8 @@ def _collect(
     lines = sheet.lines[start:]
     if not len(lines):
         raise InputError("it has a header but no rows.")
-    names, columns, faults = {}, [], {}
+    names, columns = {}, []
+    faults: dict[int, str] = {}
     for (place, column), header in zip(sheet.columns.items(), headers, strict=True):
         body = column[start:]
         if header.strip() or is_filled(body).any():
@@ -265,7 +266,7 @@ def _header(
     """The columns' names, and the positions of the header's first row and of the row after it."""
     for top in (at,) if chosen or not at else (at, at - 1):
         adjacent = top + 2 < len(sheet.lines) and sheet.lines[top] + 1 == sheet.lines[top + 1]
-        if adjacent and (joined := join_headers(*sheet.rows(top, 2), fields=fields)):
+        if adjacent and (joined := join_headers(sheet.rows(top, 2), fields)):
             return joined, top, top + 2
     return sheet.rows(at, 1)[0], at, at + 1
 

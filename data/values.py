@@ -117,7 +117,7 @@ def parse_table(table: Table, fields: Sequence[Field], match: Mapping[str, str])
                 problems.append(_problems(rows, field.name, causes))
         values[field.name] = found
     listed = pd.concat(problems, ignore_index=True)
-    return Parsed(pd.DataFrame(values, index=table.cells.index), listed)
+    return Parsed(pd.DataFrame(values, index=table.cells.index, copy=False), listed)
 
 
 def parse_column(table: Table, header: str, field: Field) -> tuple[np.ndarray, np.ndarray]:

@@ -45,7 +45,10 @@ def draw(condition: Condition) -> None:
         )
     with st.container(horizontal=True):
         download_table(
-            "Scores", partial(scores.beside, workspace.written), f"{condition.name}-scores"
+            "Scores",
+            partial(scores.beside, workspace.written),
+            f"{condition.name}-scores",
+            workspace.written,
         )
         if workspace.has_outcome:
             go_to("validate", "Next: validate")

@@ -66,7 +66,8 @@ def fill_merged(sheet: Sheet, ranges: Sequence[Merged], limits: Limits) -> None:
     if not (ranges and sheet.columns):
         return
     first_line, last_line, left, right = np.array(ranges).T
-    top, end = sheet.lines.searchsorted(first_line), sheet.lines.searchsorted(last_line, "right")
+    top = np.asarray(sheet.lines.searchsorted(first_line))
+    end = np.asarray(sheet.lines.searchsorted(last_line, "right"))
     held = (top < end) & (sheet.lines[top.clip(max=len(sheet.lines) - 1)] == first_line)
     values = np.full(len(ranges), "", dtype=object)
     for place, column in sheet.columns.items():

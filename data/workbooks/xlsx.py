@@ -66,6 +66,8 @@ class Xlsx:
                 kind, part = self._links[next(about[key] for key in about if key.endswith(":id"))]
                 if kind == "worksheet":
                     self._parts[about["name"]] = part
+        if len(set(self._parts.values())) < len(self._parts):
+            raise ValueError("Two sheets share their cells.")
         self.names = list(self._parts)
         self.from_1904 = settings.get("date1904") in ("1", "true")
         self.uncalculated = settings.get("fullCalcOnLoad") in ("1", "true")

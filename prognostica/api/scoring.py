@@ -35,14 +35,14 @@ def score(
 
     >>> score("ssc", pd.DataFrame({"mrss": [22], "age": [52]}))[["risk", "problem"]]
     """
-    scoring = start_scoring(condition, table, explain, options)
+    scoring = start_scoring(condition, table, explain=explain, **options)
     scored = pd.concat(scoring.batches)
     scored.attrs = {"notes": scoring.notes}
     return scored
 
 
 def start_scoring(
-    condition: ConditionLike, table: TableLike, explain: bool, options: TableOptions
+    condition: ConditionLike, table: TableLike, *, explain: bool, **options: Unpack[TableOptions]
 ) -> Scoring:
     """Read the whole table, and score it only as its batches are asked for."""
     condition = find_condition(condition)

@@ -37,7 +37,9 @@ def run(options: argparse.Namespace) -> None:
         files.check_destination(output, options.file, options.model, Path(condition))
     if options.model:
         condition = api.load_model(options.model, condition)
-    scoring = start_scoring(condition, options.file, options.explain, table_options(options))
+    scoring = start_scoring(
+        condition, options.file, explain=options.explain, **table_options(options)
+    )
     table, first = scoring.table, next(scoring.batches)
     batches, count = chain([first], scoring.batches), len(table.cells)
     as_workbook = output and output.suffix.lower() == ".xlsx"
