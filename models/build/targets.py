@@ -35,7 +35,7 @@ _F8 = _gene_targets(
     labels="f8.labels:read_labels",
     consurf="f8.paper_data:read_consurf",
     compare="f8.comparisons:compare",
-)
+) | {"fviii-forward": Deferred("prognostica.models.conditions.f8.forward:build")}
 _MODULES = {
     "joint-damage": "conditions.joint_damage.specification",
     "joint-damage-simulation": "conditions.joint_damage.simulation",

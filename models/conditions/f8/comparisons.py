@@ -26,18 +26,18 @@ from prognostica.models.variants.severity.validation import Tested, other_algori
 def compare(tested: Tested, out: Path) -> pd.DataFrame:
     """Write `comparisons.json`, and give the out-of-fold risks of the paper's algorithms."""
     published = read_predictions()
-    variants = _with_rivals(tested.labels.assign(risk=tested.risk), published)
-    scans = _with_rivals(_alanine_scans(tested.kernel, tested.labels), published)
+    variants = with_rivals(tested.labels.assign(risk=tested.risk), published)
+    scans = with_rivals(_alanine_scans(tested.kernel, tested.labels), published)
     results = {
         "champ": _on_champ(variants.dropna(subset=["severe", "hemaclass"])),
-        "alanine": _paired(scans.dropna(subset="hemaclass"), "impaired", ["hemaclass", "esm"]),
+        "alanine": paired(scans.dropna(subset="hemaclass"), "impaired", ["hemaclass", "esm"]),
         "alanine_auc": auc(scans["impaired"], scans["risk"]),
     }
     write_json(out / "comparisons.json", results)
     return other_algorithms(tested, paper_algorithms("fviii"))
 
 
-def _with_rivals(variants: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
+def with_rivals(variants: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
     """Adds Hema-Class's published score, where it has one, and ESM-2's with no training."""
     hemaclass = np.full(F8.shape, np.nan).ravel()
     hemaclass[cell_of(published)] = published["score"]
@@ -59,13 +59,13 @@ def _on_champ(shared: pd.DataFrame) -> dict[str, Any]:
     outcome, (low, high) = shared["severe"], paper.GREY_ZONE
     shared = shared.assign(prevalence=outcome.mean())
     called = shared[~shared["hemaclass"].between(low, high, inclusive="left")]
-    return _paired(shared, "severe", ["hemaclass", "esm", "prevalence"]) | {
+    return paired(shared, "severe", ["hemaclass", "esm", "prevalence"]) | {
         "brier": [brier(outcome, shared[name]) for name in ("risk", "hemaclass", "prevalence")],
         "hemaclass_correct": ((called["hemaclass"] >= high) == called["severe"]).mean(),
     }
 
 
-def _paired(rows: pd.DataFrame, outcome: str, rivals: list[str]) -> dict[str, Any]:
+def paired(rows: pd.DataFrame, outcome: str, rivals: list[str]) -> dict[str, Any]:
     """Each AUC with its interval, and DeLong's paired test of our lead over each rival."""
     tests = {name: compare_auc(rows[outcome], rows["risk"], rows[name]) for name in rivals}
     return {

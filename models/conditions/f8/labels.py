@@ -2,19 +2,19 @@
 
 import pandas as pd
 
-from prognostica.models.conditions.f8.champ import read_champ
+from prognostica.models.conditions.f8.champ import OF_2022, read_champ
 from prognostica.models.conditions.f8.paper_data import read_training
 from prognostica.models.variants.labels import NOT_REPORTED, merge_reports
 from prognostica.models.variants.reference import AMINO_ACIDS
 
 
-def read_reports() -> pd.DataFrame:
+def read_reports(edition: str = OF_2022) -> pd.DataFrame:
     """Every missense report that states a severity.
 
     The columns are `position`, `mutant`, `severity`, `source`, `year` and `measured`, which says
     whether a factor VIII level came with it.
     """
-    champ = read_champ()
+    champ = read_champ(edition)
     # CHAMP also files start-codon changes and one nonsense change under missense.
     missense = champ["mutant"].isin(list(AMINO_ACIDS)) & (champ["position"] > 1)
     champ = champ[missense & (champ["severity"] != NOT_REPORTED)]
@@ -32,8 +32,8 @@ def read_reports() -> pd.DataFrame:
     return pd.concat(reports, ignore_index=True)
 
 
-def read_labels() -> pd.DataFrame:
-    """The labelled protein changes of both sources."""
-    labels = merge_reports(read_reports())
+def read_labels(edition: str = OF_2022) -> pd.DataFrame:
+    """The labelled protein changes of both sources, with this edition of CHAMP."""
+    labels = merge_reports(read_reports(edition))
     # CHAMP's undated entries come from the older HAMSTeRS list. The paper's own have no date.
     return labels.assign(datable=labels["in_champ"])

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.stats import mannwhitneyu
 
 from prognostica.data.store import read_json, write_json
-from prognostica.models.conditions.f8.champ import read_champ
+from prognostica.models.conditions.f8.champ import OF_2020, read_champ
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.conditions.f8.labels import read_labels
 from prognostica.models.conditions.f8.paper_data import read_alanine_scans
@@ -107,7 +107,7 @@ def describe_ensemble(
 
 def champ_pairs(scores: pd.DataFrame, variants: Variants) -> pd.DataFrame:
     """CHAMP's missense variants of one clear class that the paper did not train on."""
-    labels = read_labels().query("not in_paper and mildest == worst")
+    labels = read_labels(OF_2020).query("not in_paper and mildest == worst")
     pairs = labels.merge(scores, on=_KEY)
     pairs["new_residue"] = ~pairs["position"].isin(variants.position)
     # The paper's scores are kept as a histogram, and apart from ours: no row holds its value.
@@ -121,7 +121,7 @@ def champ_pairs(scores: pd.DataFrame, variants: Variants) -> pd.DataFrame:
 
 def describe_substitutions(scores: pd.DataFrame) -> dict[str, Any]:
     """Scores by residue and by domain, and the high ones among unreported substitutions."""
-    champ = read_champ().query("variant_class == 'missense' and mutant != '*'")
+    champ = read_champ(OF_2020).query("variant_class == 'missense' and mutant != '*'")
     reported = list(zip(champ["position"], champ["mutant"].map(AMINO_ACIDS.index), strict=True))
     both = scores.set_index(_KEY)[["ensemble", "published"]]
     unreported = both[~both.index.isin(reported)]

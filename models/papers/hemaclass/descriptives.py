@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.stats import f_oneway, tukey_hsd
 
 from prognostica.data.store import write_json
-from prognostica.models.conditions.f8.champ import read_champ
+from prognostica.models.conditions.f8.champ import OF_2020, read_champ
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.papers.hemaclass import agreement
 from prognostica.models.papers.hemaclass.boxes import box_summary
@@ -27,7 +27,7 @@ def build(out: Path) -> None:
     residues, variants = load_residues(F8), training_table()
     networks = {"paper": agreement.paper_network(), "ours": nx.Graph(load_contacts(F8).tolist())}
     published = substitution_table().groupby("position").first()
-    champ = read_champ()
+    champ = read_champ(OF_2020)
     reported = {*champ.loc[champ["variant_class"] == "missense", "position"], *variants["position"]}
     files = {
         "network": {
