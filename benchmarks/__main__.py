@@ -5,7 +5,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import browser, censored, classroom, commands, large_tables, libraries, untidy
+from benchmarks import (
+    answers,
+    browser,
+    censored,
+    classroom,
+    commands,
+    large_tables,
+    libraries,
+    untidy,
+)
 
 BENCHMARKS = {
     "first-result": browser.first_result,
@@ -15,6 +24,7 @@ BENCHMARKS = {
     "score": commands.score,
     "large-tables": large_tables.large_tables,
     "untidy": untidy.untidy,
+    "answers": answers.answers,
     "validate": commands.validate,
     "censored": censored.censored,
     "train": commands.train,

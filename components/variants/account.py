@@ -6,18 +6,19 @@ from pathlib import Path
 
 from prognostica.components import result
 from prognostica.components.summary import Result
+from prognostica.components.variants.answer import links_html
 from prognostica.components.variants.entry import Entered
 from prognostica.components.variants.identity import identity, other_names_line
 from prognostica.components.variants.other_classes import (
     class_evidence,
-    class_facts,
     class_html,
     class_title,
 )
 from prognostica.components.variants.prediction import Prediction, predict, prediction_html
-from prognostica.components.variants.reports import find_reports, reported_line, reports_html
+from prognostica.components.variants.reports import reported_line, reports_html
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import Evidence
+from prognostica.models.variants.answer import Answer, Answers
 from prognostica.models.variants.names import Variant, notes
 from prognostica.models.variants.reported.entries import Reports
 from prognostica.models.variants.score_table import ScoreTable
@@ -34,10 +35,13 @@ class VariantResult(Result):
     variant: Variant
     reports: Reports | None
     prediction: Prediction | None
+    answer: Answer
 
     @property
     def evidence(self) -> Evidence:
-        return self.prediction.table.evidence if self.prediction else class_evidence(self.variant)
+        if self.prediction:
+            return self.prediction.table.evidence
+        return class_evidence(self.variant, self.answer)
 
     @property
     def subject(self) -> str:
@@ -52,12 +56,13 @@ class VariantResult(Result):
         remark = [f"{reading.remark}."] if reading.remark and not reading.choices else []
         return (
             f'<div class="pg-result variant-identity">{result.facts_html(identity(self.variant))}'
-            f"{result.notes_html(remark)}{reports_html(self.variant, self.reports)}</div>"
+            f"{result.notes_html(remark)}{reports_html(self.variant, self.reports)}"
+            f"{links_html(self.variant)}</div>"
         )
 
     def note_line(self) -> str:
         """The result in one line, with every caution that belongs to it."""
-        variant, prediction = self.variant, self.prediction
+        variant, prediction, answer = self.variant, self.prediction, self.answer
         names = ", ".join(dict.fromkeys(filter(None, (variant.cdna, variant.hgvs))))
         legacy = f" (legacy {variant.legacy})" if variant.legacy else ""
         remark = self.entered.reading.remark
@@ -66,21 +71,21 @@ class VariantResult(Result):
             other_names_line(variant),
             remark and f"{remark}.",
         ]
-        parts.append(reported_line(self.reports))
+        said = [answer.lead, reported_line(variant, answer)]
         if prediction is None:
-            said = (class_title(variant), *notes.cautions(variant), *class_facts(variant))
-            parts += [f"{text}." for text in said]
+            said.append(class_title(variant))
         else:
-            parts += [
+            score = (
                 f"If it causes {variant.gene.disease_name}, chance that it is severe: "
                 f"{result.percent(prediction.risks['risk'])} "
-                f"(95% interval {result.interval_text(prediction.risks)}); "
-                f"{prediction.verdict.lower()}.",
-                *(f"{caution}." for caution in prediction.cautions),
-                prediction.table.evidence.label,
-            ]
-        line = " ".join(filter(None, parts)).removesuffix(".")
-        return f"{line} (Prognostica; not a medical device)."
+                f"(95% interval {result.interval_text(prediction.risks)})"
+            )
+            said.append(score if answer.verdict else f"{score}; {prediction.verdict.lower()}")
+            said += [*prediction.against, prediction.record, prediction.table.evidence.label]
+        said += [text for text in answer.note if text != answer.lead]
+        said.append(f"Inhibitor risk: {answer.inhibitor_note}")
+        line = " ".join(filter(None, [*parts, *(f"{text}." for text in said if text)]))
+        return f"{line.removesuffix('.')} (Prognostica; not a medical device)."
 
     def _printed(self) -> tuple[Sequence[tuple[str, str]], str, Sequence[str]]:
         entered = self.entered
@@ -89,19 +94,21 @@ class VariantResult(Result):
         if entered.reading.remark:
             inputs.append(("Note", entered.reading.remark))
         body = reports_html(self.variant, self.reports) + self._body()
+        body += links_html(self.variant)
         return inputs, f'{STYLE}<div class="pg-result variant-scored">{body}</div>', ()
 
     def _body(self) -> str:
         if self.prediction is None:
-            return class_html(self.variant)
-        return prediction_html(self.condition, self.prediction)
+            return class_html(self.variant, self.answer)
+        return prediction_html(self.condition, self.prediction, self.answer)
 
 
 def look_up(
     condition: Condition, entered: Entered, variant: Variant, table: ScoreTable
 ) -> VariantResult:
-    """The reports and, for a change that is scored, the prediction."""
-    reports = find_reports(variant)
-    reported = [entry.severity for entry in reports.same] if reports else []
-    prediction = predict(variant, table, reported) if notes.is_scored(variant) else None
-    return VariantResult(condition, entered, variant, reports, prediction)
+    """The answer, the reports and, for a change that is scored, the prediction."""
+    known = Answers(variant.gene)
+    answer = known.answer(variant)
+    reports = known.catalogue.reports(variant) if known.catalogue else None
+    prediction = predict(variant, table, answer) if notes.is_scored(variant) else None
+    return VariantResult(condition, entered, variant, reports, prediction, answer)

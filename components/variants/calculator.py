@@ -7,7 +7,7 @@ import streamlit as st
 
 from prognostica.components import result
 from prognostica.components.calculator import Answer, calculator_frame
-from prognostica.components.frame import evidence_badge, fetch_button
+from prognostica.components.frame import evidence_badge, fetch_button, plain
 from prognostica.components.variants.account import STYLE, VariantResult, look_up
 from prognostica.components.variants.entry import offer_choices, variant_entry
 from prognostica.components.variants.lists import list_entry, listed_in, show_names
@@ -16,8 +16,11 @@ from prognostica.components.variants.reports import (
 )
 from prognostica.components.variants.substitutions import substitutions_html
 from prognostica.components.viewer import residue_view
+from prognostica.data.errors import InputError
+from prognostica.data.sources import has_source
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import RiskModel
+from prognostica.models.variants.answer import clinical_facts
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names import read_variant
 from prognostica.models.variants.names.equivalents import genomic_name
@@ -42,7 +45,11 @@ def _ask_variant(gene: Gene, condition: Condition, model: RiskModel) -> Answer:
     instead = partial(_what_to_enter, condition, table)
     if entered.reading.variant is None:
         return Answer(None, instead, under_note=lists)
-    case = look_up(condition, entered, entered.reading.variant, table)
+    try:
+        case = look_up(condition, entered, entered.reading.variant, table)
+    except InputError as error:
+        st.error(plain(str(error)))
+        return Answer(None, instead)
     _show_evidence(case)
 
     def under_note() -> None:
@@ -55,9 +62,12 @@ def _ask_variant(gene: Gene, condition: Condition, model: RiskModel) -> Answer:
 def _show_evidence(case: VariantResult) -> None:
     """What was understood, then what has been reported."""
     st.html(case.evidence_html())
-    if case.reports is None:
-        database, key = case.variant.gene.reported_in, f"{case.condition.name}.fetch"
-        fetch_button(f"Fetch the {database.acronym} list", [database.source_file], key=key)
+    gene = case.variant.gene
+    database, key = gene.reported_in, f"{case.condition.name}.fetch"
+    files = [database.source_file, *database.reference_files, clinical_facts(gene).consensus_file]
+    if missing := [file for file in files if file and not has_source(file)]:
+        what = f"the {database.acronym} list" if case.reports is None else "the remaining sources"
+        fetch_button(f"Fetch {what}", missing, key=key)
 
 
 def _what_to_enter(condition: Condition, table: ScoreTable) -> None:
@@ -68,7 +78,7 @@ def _what_to_enter(condition: Condition, table: ScoreTable) -> None:
         ("Protein", f"{names.as_protein}, p.({names.as_protein[2:]}) or {names.in_one_letter}"),
         ("Legacy protein", f"{names.as_legacy} or {names.legacy_in_one_letter}"),
         ("Genomic", genomic_name(example, "GRCh38") if example else ""),
-        ("Named, not scored", names.unscored_names),
+        ("Other classes", names.unscored_names),
     )
     evidence_badge(table.evidence)
     st.markdown(f"{condition.question}\n\nEnter one variant as the report gives it:")

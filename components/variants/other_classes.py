@@ -4,17 +4,13 @@ from html import escape
 
 from prognostica.components import result
 from prognostica.components.frame import evidence_html
+from prognostica.components.variants.answer import inhibitors_html, lead_html, shares_html
 from prognostica.components.variants.prediction import cautions_html
 from prognostica.models.core.model import Evidence
-from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.answer import Answer
 from prognostica.models.variants.names import Effect, Variant, notes
-from prognostica.models.variants.ranking import known_instead
-from prognostica.models.variants.reported.shares import ClassShare, class_shares
 
 _COUNTED = "Counted from real patients' variants"
-_IN_DOMAIN = Evidence(
-    "real", _COUNTED, "Counts of distinct variants in the domain, and no prediction for this one."
-)
 _NAMED = Evidence("real", "No score", "The class follows from the name and the reference sequence.")
 _MEANINGS = {
     Effect.NONSENSE: "It brings in a stop codon, which cuts the protein short.",
@@ -27,7 +23,6 @@ _MEANINGS = {
     Effect.IN_FRAME: "It removes, adds or replaces several residues and keeps the reading frame.",
     Effect.UPSTREAM: "It lies before the coding sequence, and changes no amino acid.",
     Effect.DOWNSTREAM: "It lies after the coding sequence, and changes no amino acid.",
-    Effect.LARGE: "It deletes, copies, inserts or inverts more than 50 bases.",
     Effect.INVERSION: "It breaks the gene in two, so that no full-length {protein} is made.",
 }
 
@@ -40,50 +35,23 @@ def class_title(variant: Variant) -> str:
     return f"{noun[0].upper()}{noun[1:]}: no missense score"
 
 
-def class_evidence(variant: Variant) -> Evidence:
+def class_evidence(variant: Variant, answer: Answer) -> Evidence:
     """What the result rests on."""
-    if notes.withheld(variant):
-        return _IN_DOMAIN
     detail = (
         f"Counts of distinct variants in {variant.gene.reported_in.described_as}. They describe a "
         "class of variants, and are not a prediction for this one."
     )
-    return Evidence("real", _COUNTED, detail) if class_shares(variant) else _NAMED
+    return Evidence("real", _COUNTED, detail) if answer.shares else _NAMED
 
 
-def class_facts(variant: Variant) -> list[str]:
-    """What is known in place of a withheld risk."""
-    return known_instead(variant.gene, variant.position) if notes.withheld(variant) else []
-
-
-def class_html(variant: Variant) -> str:
+def class_html(variant: Variant, answer: Answer) -> str:
     """What the class means and, where it is counted, how often it is severe."""
     title = f'<h2 class="variant-class" role="status">{escape(class_title(variant))}</h2>'
-    cautions = cautions_html(notes.cautions(variant))
-    if facts := class_facts(variant):
-        known = "".join(f"<p>{escape(fact)}.</p>" for fact in facts)
-        return f"{title}{cautions}{evidence_html(_IN_DOMAIN)}{known}"
-    shares = class_shares(variant)
-    meaning = _MEANINGS[variant.effect].format(protein=variant.gene.protein_name)
-    body = (
-        f"{title}<p>{meaning} The model scores only the replacement of one "
-        f"amino acid by another.</p>{cautions}"
+    meaning = _MEANINGS.get(variant.effect, "").format(protein=variant.gene.protein_name)
+    said = [meaning, *(f"{fact}." for fact in answer.facts)]
+    label = evidence_html(class_evidence(variant, answer)) if answer.shares else ""
+    return (
+        f"{lead_html(answer)}{title}<p>{escape(' '.join(filter(None, said)))}</p>"
+        f"{cautions_html(answer.cautions)}{label}{shares_html(answer)}{inhibitors_html(answer)}"
+        f"{result.notes_html([f'{text}.' for text in answer.unchecked])}"
     )
-    if not shares:
-        return body
-    limits = [
-        "This is a share of distinct variants, not of patients, and no prediction for this one.",
-        f"Left out of the class: {shares[0].mixed} variants reported as both severe and milder, "
-        f"and {shares[0].unreported} with no reported severity.",
-    ]
-    figures = "".join(_share_html(variant.gene, share) for share in shares)
-    return f"{body}{evidence_html(class_evidence(variant))}{figures}{result.notes_html(limits)}"
-
-
-def _share_html(gene: Gene, item: ClassShare) -> str:
-    label = (
-        f"{item.severe} of {gene.reported_in.acronym}'s {item.counted} distinct {item.group} "
-        "are reported as severe"
-    )
-    figures = {"risk": item.share, "risk_low": item.low, "risk_high": item.high}
-    return f'<div class="variant-share">{result.headline_html(label, figures)}</div>'

@@ -1,6 +1,6 @@
 """The result for a missense variant: score, verdict, three classes and explanation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
 
@@ -9,12 +9,15 @@ import pandas as pd
 
 from prognostica.components import result
 from prognostica.components.frame import evidence_html
+from prognostica.components.variants.answer import inhibitors_html, lead_html
 from prognostica.components.variants.driver_details import driver_details
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import Explanation
+from prognostica.models.variants.answer import Answer
 from prognostica.models.variants.names import Variant, notes
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.score_table import ScoreTable, cells
+from prognostica.models.variants.track_record import track_record
 
 
 @dataclass(frozen=True)
@@ -26,28 +29,33 @@ class Prediction:
     risks: Mapping[str, float]
     explanation: Explanation
     verdict: str
-    cautions: list[str]
+    against: list[str]
+    """A caution where the variant's own reports do not bear the verdict out."""
+    record: str
+    """How often such a verdict was right. With `against`, empty where another verdict stands."""
     in_training: bool
 
 
-def predict(variant: Variant, table: ScoreTable, reported: Sequence[str]) -> Prediction:
-    """Look a scored variant up. `reported` holds the severities that are listed for it."""
+def predict(variant: Variant, table: ScoreTable, answer: Answer) -> Prediction:
+    """Look a scored variant up."""
     mutant = AMINO_ACIDS.index(variant.mutant)
     values = pd.DataFrame({"position": [variant.position], "mutant": [mutant]})
     risks = table.predict(values).iloc[0].to_dict()
     verdict = str(notes.verdicts(np.array([risks["risk"]]), table.grey_zone)[0])
+    reported = [entry.severity for entry in answer.entries or ()]
     return Prediction(
         variant,
         table,
         risks,
         table.explain(values),
         verdict,
-        notes.against_reports(variant.gene, verdict, reported) + notes.cautions(variant),
+        [] if answer.verdict else notes.against_reports(variant.gene, verdict, reported),
+        "" if answer.verdict else track_record(table, verdict, risks["risk"]),
         bool(table.in_training[cells(values)][0]),
     )
 
 
-def prediction_html(condition: Condition, prediction: Prediction) -> str:
+def prediction_html(condition: Condition, prediction: Prediction, answer: Answer) -> str:
     """The whole result."""
     table, risks = prediction.table, prediction.risks
     whose = "Your centre's average" if table.evidence.kind == "local" else "Training average"
@@ -55,12 +63,15 @@ def prediction_html(condition: Condition, prediction: Prediction) -> str:
     headline = result.headline_html(label, risks, table.average, whose)
     sentence = result.sentence(condition.sentence, risks["risk"])
     classes = result.people_html({label: risks[name] for name, label in condition.shares.items()})
+    verdict = "" if answer.verdict else _verdict_html(prediction)
+    remarks = [f"{text}." for text in (*answer.shares[-1:], *answer.unchecked)]
     return (
-        f"{evidence_html(table.evidence)}"
-        f'<div class="pg-split"><div>{headline}{_verdict_html(prediction)}</div>{classes}</div>'
-        f"{cautions_html(prediction.cautions)}<p>{escape(sentence)}</p>"
+        f"{lead_html(answer)}{evidence_html(table.evidence)}"
+        f'<div class="pg-split"><div>{headline}{verdict}</div>{classes}</div>'
+        f"{cautions_html(prediction.against + answer.cautions)}<p>{escape(sentence)}</p>"
+        f"{inhibitors_html(answer)}"
         f"{result.drivers_html(prediction.explanation, driver_details(prediction.variant))}"
-        f"{result.notes_html([_training_note(prediction), *condition.caveats])}"
+        f"{result.notes_html([_training_note(prediction), *remarks, *condition.caveats])}"
     )
 
 
@@ -79,7 +90,7 @@ def _verdict_html(prediction: Prediction) -> str:
     words = prediction.verdict.lower()
     return (
         f'<p class="variant-verdict variant-{words.replace(" ", "-")}"><b>Verdict: {words}</b><br>'
-        f"<small>{reason}</small></p>"
+        f"<small>{reason} {escape(prediction.record)}.</small></p>"
     )
 
 

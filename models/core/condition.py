@@ -239,6 +239,8 @@ class Condition:
     """Predicted columns that sum to one, mildest first, with their labels."""
     case_mix: Mapping[str, str] = field(default_factory=dict)
     """The study's own summary of each field, to set beside a centre's."""
+    answers: tuple[str, ...] = ()
+    """Further derived columns of a scored table. `conclude` may fill one in for scored rows."""
     declared: bool = False
     """Whether it is wholly data, as `declare` makes one. Its model files then carry it."""
 

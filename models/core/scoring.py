@@ -154,9 +154,10 @@ def score_rows(
     if shares:
         rounded = _round_keeping_sum(predicted.reindex(columns=shares))
         results = results.join(rounded[shares[::-1]])
-    results = results.join(rows.values[list(condition.findings)])
+    results = results.join(rows.values[[*condition.findings, *condition.answers]])
     if condition.conclude:
-        results = results.join(condition.conclude(model, usable))
+        for name, column in condition.conclude(model, usable).reindex(index).items():
+            results[name] = results[name].fillna(column) if name in results else column
     results["evidence"] = model.evidence.label
     if explain and len(usable):
         results = results.join(_explanation_columns(model.explain(usable.iloc[:at_most])))

@@ -26,6 +26,13 @@ PROTEIN = Field(
     help="Optional. Checked against the variant, and read in its place where that is blank.",
     mark="legacy",
 )
+ANSWER_FIGURES = tuple(
+    f"{name}_risk{part}" for name in ("class", "inhibitor") for part in ("", "_low", "_high")
+)
+ANSWERS = (
+    *ANSWER_FIGURES,
+    *("inhibitor_note", "reported_severity", "reported_inhibitor", "pubmed", "verdict"),
+)
 
 
 def _mixed(*grades: str, also: tuple[str, ...] = ()) -> Level:
@@ -161,7 +168,6 @@ def severity_condition(
         example_rows=of_gene("names.examples:simulate"),
         caveats=(
             f"The score assumes that the variant causes {disease}. It is no test of pathogenicity.",
-            "It says nothing about the risk of an inhibitor.",
         ),
         examples={
             title: {"variant": name} for title, name in gene.example_names.teaching_rows.items()
@@ -169,5 +175,6 @@ def severity_condition(
         derive=of_gene("names.table:derive"),
         conclude=Deferred("prognostica.models.variants.names.table:conclude"),
         findings=findings(gene) | NAMES,
+        answers=ANSWERS,
         shares={"p_mild": "Mild", "p_moderate": "Moderate", "p_severe": "Severe"},
     )

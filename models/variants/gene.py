@@ -8,11 +8,13 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from prognostica.models.core.model import Evidence
+from prognostica.models.variants.clinical import Clinical
 from prognostica.models.variants.reference import (
     AMINO_ACIDS,
     THREE_LETTERS,
@@ -75,8 +77,10 @@ class Database:
     with_other_sources: str
     """All that the model's labels come from, as it reads in a sentence."""
     source_file: str
-    read_entries: Callable[[], pd.DataFrame]
-    """Gives `cdna`, `protein`, `variant_class`, `severity`, `inhibitor`, `comments` and `year`."""
+    read_entries: Callable[[Path], pd.DataFrame]
+    """An edition's `cdna`, `protein`, `severity`, `inhibitor`, `comments`, `year` and `pubmed`."""
+    reference_files: tuple[str, ...] = ()
+    """Other sources in which `read_entries` looks for references."""
 
 
 @dataclass(frozen=True)
@@ -142,6 +146,7 @@ class Gene:
     locus: Locus | None = None
     uniprot_file: str = ""
     """The source of rs numbers."""
+    read_clinical: Callable[[], Clinical] | None = None
 
     def __hash__(self) -> int:
         return hash(self.prefix)

@@ -3,6 +3,7 @@
 A saved table still holds every cell. Rows are barred by `withheld`, and views draw `offered`.
 """
 
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 
@@ -23,13 +24,12 @@ def withheld(gene: Gene, position: int) -> str:
 def known_instead(gene: Gene, position: int) -> list[str]:
     """What has been reported in the domain of a position whose risk is withheld."""
     domain, (counts, total) = gene.domain_of(position), _reported(gene)
-    listed, graded, severe = counts[domain.name]
+    listed = counts[domain.name]
     share = (domain.last - domain.first + 1) / len(gene.ranked)
     return [
         f"The {domain.in_words} is cut away before {gene.protein_name} acts. It is {share:.0%} "
         f"of the protein, and holds {listed} of the {total:,} missense changes with a severity in "
         f"{gene.reported_in.with_other_sources}",
-        f"Of the {graded} there that are reported as either severe or not, {severe} are severe. "
         "A report does not show that the change caused the disease",
     ]
 
@@ -51,11 +51,7 @@ def offered(table: ScoreTable) -> ScoreTable:
 
 
 @cache
-def _reported(gene: Gene) -> tuple[dict[str, tuple[int, int, int]], int]:
-    """By domain, the changes listed, those severe or not, and the severe; then all listed."""
-    variants = read_frame(gene.target("validation"), "variants.parquet")
-    counts = {
-        str(name): (len(severe), int(severe.count()), int(severe.sum()))
-        for name, severe in variants.groupby("domain")["severe"]
-    }
-    return counts, len(variants)
+def _reported(gene: Gene) -> tuple[dict[str, int], int]:
+    """The changes listed in each domain, and in all."""
+    domains = read_frame(gene.target("validation"), "variants.parquet")["domain"].tolist()
+    return Counter(domains), len(domains)

@@ -189,8 +189,8 @@ def test_scored_variants_carry_their_verdict_and_whether_they_were_trained_on(sc
     kinds = [(risk >= high) & model.in_training, (risk <= low) & ~model.in_training]
     cells = [np.argwhere(kind)[0] for kind in (*kinds, (risk > low) & (risk < high))]
     names = [F8.hgvs_name(row + 1, AMINO_ACIDS[column]) for row, column in cells]
-    scored = score("fviii", pd.DataFrame({"variant": [*names, "p.Asp1260Glu", "Inv22"]}))
-    assert scored["verdict"].tolist() == ["Severe", "Not severe", "Uncertain", "", ""]
+    scored = score("fviii", pd.DataFrame({"variant": [*names, "p.Asp1260Gly", "Inv22"]}))
+    assert scored["verdict"].tolist() == ["Severe", "Not severe", "Uncertain", "", "Severe"]
     assert scored["in_training"][[0, 1, 4]].tolist() == ["yes", "no", ""]
 
 

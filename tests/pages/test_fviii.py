@@ -70,12 +70,12 @@ def test_only_a_missense_variant_gets_a_score(app, text):
     assert ("no missense score" in page) == (bool(variant) and not is_missense)
 
 
-@pytest.mark.parametrize("text", ["p.Asp1260Glu", "HGVS p.Thr7Arg"])
+@pytest.mark.parametrize("text", ["p.Asp1260Gly", "HGVS p.Thr7Arg"])
 def test_where_the_model_cannot_rank_there_are_counts_and_no_risk(app, text):
     for words in (enter(app, text), note_line(app)):
         assert "No risk is given" in words
-        assert "of the 1,655 missense changes" in words
-        assert "interval" not in words
+        assert "of the 1,691 missense changes" in words
+        assert "hance" not in words
 
 
 def test_the_verdict_follows_the_grey_zone():
@@ -139,7 +139,7 @@ def test_a_bare_clone_gives_a_result_choices_and_a_summary(open_page, bare_serve
 
     type_variant(page, "p.Asp1260Glu")
     expect(page.locator(".variant-class")).to_contain_text("No risk is given")
-    expect(page.locator(".pg-risk, .variant-substitutions")).to_have_count(0)
+    expect(page.locator(".pg-people, .variant-substitutions")).to_have_count(0)
 
     type_variant(page, "R2166X")
     expect(page.locator(".variant-share")).to_contain_text("distinct nonsense variants")

@@ -67,15 +67,17 @@ F8 = Gene(
     ),
     reported_in=Database(
         acronym="CHAMP",
-        described_as="the CDC's CHAMP list of 2020",
+        described_as="the CDC's CHAMP list of 2022",
         introduction=(
             "CHAMP, the CDC Hemophilia A Mutation Project, lists published F8 variants "
             "with their severity."
         ),
-        with_other_sources="CHAMP (2020) and Lopes et al. (2021)",
-        source_file="champ_2020.xlsx",
-        read_entries=Deferred("prognostica.models.conditions.f8.champ:read_champ"),
+        with_other_sources="CHAMP (2022) and Lopes et al. (2021)",
+        source_file="champ_2022.csv",
+        read_entries=Deferred("prognostica.models.conditions.f8.references:read_entries"),
+        reference_files=("champ_2020.xlsx",),
     ),
+    read_clinical=Deferred("prognostica.models.conditions.f8.clinical:clinical"),
     evidence=Evidence(
         "real",
         "Trained on real patients' variants",

@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import binomtest
 
 from prognostica.data.tables import read_file
+from prognostica.models.conditions.f8.champ import read_champ
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.variants.names import Effect, read_variant
 from prognostica.models.variants.reported.entries import load_catalogue
@@ -101,24 +102,29 @@ def test_no_bare_name_in_champ_resolves_in_the_wrong_numbering(missense):
 
 @pytest.mark.parametrize(
     ("text", "listed"),
-    [("R2166X", "Nonsense"), ("c.3637del", "Frameshift"), ("IVS5+5G>A", "Splice site change")],
+    [("R2166X", "nonsense"), ("c.3637del", "frameshift"), ("del exon 2", "large structural")],
 )
-def test_class_shares_are_champs(champ, text, listed):
-    counts = champ[champ["Mutation Type"] == listed]["severity"].value_counts()
-    milder = counts.reindex(["mild", "moderate", "mild/moderate"]).sum()
+def test_class_shares_are_near_those_of_champs_own_classes(sources, text, listed):
+    champ = read_champ()
+    counts = champ[champ["variant_class"].str.startswith(listed)]["severity"].value_counts()
+    graded = counts.reindex(["mild", "moderate", "mild/moderate", "severe"]).sum()
     share = class_shares(read_variant(F8, text).variant)[0]
-    assert (share.severe, share.milder) == (counts["severe"], milder)
+    # CHAMP counts a frameshift that stops at once as a frameshift, and HGVS as nonsense.
+    assert share.counted == pytest.approx(graded, rel=0.15)
+    assert share.share.value == pytest.approx(counts["severe"] / graded, abs=0.02)
     interval = binomtest(share.severe, share.counted).proportion_ci(method="wilson")
-    assert (share.low, share.high) == pytest.approx(interval, abs=1e-4)
+    assert share.share[1:] == pytest.approx(interval, abs=1e-4)
 
 
-def test_every_entry_is_found_under_its_own_name(champ):
+def test_every_entry_is_found_under_its_own_name(champ, sources, monkeypatch):
+    monkeypatch.setenv("PROGNOSTICA_CHAMP", str(sources / "champ_2020.xlsx"))
     catalogue = load_catalogue(F8)
     for variant, severity in champ.dropna(subset="variant")[["variant", "severity"]].to_numpy():
         assert severity in [entry.severity for entry in catalogue.reports(variant).same], variant
 
 
-def test_a_residues_other_entries_are_kept_apart(champ):
+def test_a_residues_other_entries_are_kept_apart(champ, sources, monkeypatch):
+    monkeypatch.setenv("PROGNOSTICA_CHAMP", str(sources / "champ_2020.xlsx"))
     reports = load_catalogue(F8).reports(read_variant(F8, "p.Arg2169His").variant)
     listed = champ["HGVS Protein"][champ["HGVS Protein"].str.startswith("p.Arg2169")]
     assert {entry.variant.hgvs for entry in reports.same} == {"p.Arg2169His"}

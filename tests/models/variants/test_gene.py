@@ -90,7 +90,8 @@ def test_shared_code_names_no_gene():
 
 def _digests(monkeypatch, gene):
     monkeypatch.setattr(declaration, "F8", gene)
-    names = [name for name in TARGETS if name.startswith("fviii-")]
+    # Only the targets that any gene has are given the declaration as an argument.
+    names = [name for name in TARGETS if name.startswith("fviii-") and TARGETS[name].leading]
     return np.array([build.fingerprint(TARGETS[name]).digest for name in names])
 
 

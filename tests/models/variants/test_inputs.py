@@ -7,7 +7,7 @@ import pytest
 
 from prognostica.data.store import read_arrays, read_frame
 from prognostica.models.conditions.f8 import paper_data
-from prognostica.models.conditions.f8.champ import read_champ
+from prognostica.models.conditions.f8.champ import OF_2020, OF_2022, read_champ
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.conditions.f8.labels import read_labels
 from prognostica.models.variants import amino_acids
@@ -49,9 +49,10 @@ def test_reports_of_one_change_merge_into_one_label(reports, grade, severe):
     np.testing.assert_equal(merged[["grade", "severe"]].to_numpy(), [[grade, severe]])
 
 
-def test_champ_is_read_whole_and_fits_the_reference(sources):
-    champ = read_champ()
-    assert len(champ) == 3756
+@pytest.mark.parametrize(("edition", "rows"), [(OF_2020, 3756), (OF_2022, 4038)])
+def test_champ_is_read_whole_and_fits_the_reference(sources, edition, rows):
+    champ = read_champ(edition)
+    assert len(champ) == rows
     assert set(champ["inhibitor"]) == {"yes", "no", "not reported"}
     missense = champ[champ["variant_class"] == "missense"]
     named = pd.to_numeric(missense["protein"].str.extract(r"(\d+)", expand=False))

@@ -1,12 +1,18 @@
 """The built validation: no leak, no named variant, and figures that others can confirm."""
 
+import gzip
+
+import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from prognostica import load_model
 from prognostica.data.store import read_frame, read_json
+from prognostica.models.conditions.f8.forward import added_variants
 from prognostica.models.conditions.f8.performance import load_performance
-from prognostica.models.conditions.f8.performance.goals import Goal, measure_goals
+from prognostica.models.metrics.calibration import calibration_slope
 from prognostica.models.variants.severity import design
+from tests.dashboard import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -49,16 +55,28 @@ def test_the_models_uncertainty_matches_its_errors(variants):
     assert variants["error_0"].std() == pytest.approx(1, abs=0.07)
 
 
-def test_a_goal_is_not_met_by_rounding():
-    assert not Goal("AUC", [0.7996, 0.8], ".3f", 0.8).met
-    assert not Goal("Slope", [1.2], ".2f", 0.9, 1.1).met
-    assert Goal("Slope", [0.85, 1.05], ".2f", 0.9, 1.1).met
+def test_the_2022_list_lost_no_accuracy(variants):
+    binary = variants.dropna(subset="severe")
+    risks = [binary[f"risk_{repeat}"] for repeat in range(design.REPEATS)]
+    assert np.mean([roc_auc_score(binary["severe"], risk) for risk in risks]) >= 0.796
+    assert all(0.9 < calibration_slope(binary["severe"], risk) < 1.1 for risk in risks)
 
 
-def test_the_page_shows_the_figures_that_the_goals_are_judged_on(variants, compared):
+def test_the_forward_test_is_that_of_the_model_that_was_released(sources, tmp_path):
+    """This saved model is the 2020 one recalibrated, which leaves its ranking as it was."""
+    packed = (ROOT / "tests/fixtures/models-v1/fviii.slope.json.gz").read_bytes()
+    (saved := tmp_path / "model.json").write_bytes(gzip.decompress(packed))
+    released = load_model(saved).load_model()
+    added, found = added_variants(), read_json("fviii-forward", "forward.json")["all"]
+    assert not released.trained_on(added).any()
+    area = roc_auc_score(added["severe"], released.predict(added)["risk"])
+    assert (len(added), area) == (found["count"], pytest.approx(found["auc"][0], abs=0.001))
+
+
+def test_the_page_shows_the_first_repeat(variants):
     performance = load_performance()
     ours, *others = performance.risks.values()
-    first_repeat = measure_goals(variants, compared["alanine_auc"])[0].values[0]
+    first_repeat = roc_auc_score(*variants.dropna(subset="severe")[["severe", "risk_0"]].T.values)
     assert roc_auc_score(performance.outcome, ours) == pytest.approx(first_repeat)
     assert len(others) == 6
     assert all(roc_auc_score(performance.outcome, risk) < first_repeat for risk in others)

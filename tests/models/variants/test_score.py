@@ -52,19 +52,19 @@ def test_the_numbering_option_settles_an_ambiguous_name(model, numbering, positi
 
 
 def test_cautions_travel_with_the_row(model):
-    names = ["p.Asp1260Glu", "c.5219G>C", "p.Ile288Thr", "R2166X", "p.Glu1701Lys", "c.6506G>A"]
+    names = ["p.Asp1260Gly", "c.5219G>C", "p.Ile288Thr", "R2166X", "p.Glu1701Lys", "c.6506G>A"]
     notes = score(model, variant=names)["variant_note"].tolist()
     expected = ["cut away", "splicing", "p.Ile307Thr", "distinct nonsense", "weaker"]
     assert all(words in note for words, note in zip(expected, notes, strict=False))
-    assert notes[-1] == ""
+    assert notes[-1].startswith("Of CHAMP's distinct missense variants in the C1 domain")
 
 
 def test_a_training_variant_has_a_held_out_risk_from_the_built_in_model_alone(model):
     names = ["c.6506G>A", "p.Arg2169Trp", "Inv22"]
     rows = score(model, variant=names)
     assert rows["in_training"][:2].tolist() == ["yes", "no"]
-    # It is reported as milder, so its own reports pull the fitted score down.
-    assert rows["held_out_risk"][0] > rows["risk"][0]
+    # It is reported as worse than its neighbours suggest, which pulls the fitted score up.
+    assert rows["held_out_risk"][0] < rows["risk"][0]
     local = score(replace(model, evidence=replace(model.evidence, kind="local")), variant=names)
     assert local["held_out_risk"].isna().tolist() == [True, False, True]
     assert local["held_out_risk"][1] == rows["held_out_risk"][1] == rows["risk"][1]

@@ -7,8 +7,8 @@ from prognostica.data.published import hemaclass as paper
 from prognostica.data.store import read_frame, read_json
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.conditions.f8.performance import checks, rivals
-from prognostica.models.conditions.f8.performance.goals import goals_panel
 from prognostica.models.conditions.f8.performance.model_card import model_card
+from prognostica.models.conditions.f8.performance.repeats import over_repeats
 from prognostica.models.core.condition import Performance
 from prognostica.models.training.algorithms import paper_algorithms
 from prognostica.models.variants.score_table import load_built_in
@@ -41,7 +41,8 @@ def load_performance() -> Performance:
         model_card=model_card(variants, table),
         panels=(
             rivals.comparison(compared["champ"]),
-            goals_panel(variants, compared["alanine_auc"]),
+            rivals.forward_test(read_json("fviii-forward", "forward.json")),
+            over_repeats(variants),
             checks.harder_tests(binary),
             rivals.alanine_scans(compared["alanine"]),
             checks.by_domain(variants),

@@ -50,7 +50,7 @@ def harder_tests(binary: pd.DataFrame) -> Panel:
     return Panel(
         "New residues and later reports",
         "Real variants. Holding out whole residues shows what to expect where nothing has been "
-        "reported at that residue. The last row is the cleanest test: variants that CHAMP dates "
+        "reported at that residue. In the last row, the variants that CHAMP dates "
         f"from {design.LATER_FROM} on were also kept out of the choice of features and kernel, "
         "though not of how the scores are calibrated. "
         "A calibration slope under 1 means that the scores were too extreme.",

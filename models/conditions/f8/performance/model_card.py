@@ -14,12 +14,12 @@ def model_card(variants: pd.DataFrame, table: ScoreTable) -> dict[str, str]:
         "Intended use": (
             "To estimate how severe haemophilia A is likely to be, given that an F8 missense "
             "variant causes it. It is for haematologists, genetic counsellors and laboratories, "
-            "in research and teaching. It is no test of pathogenicity, says nothing about "
+            "in research and teaching. It is no test of pathogenicity, does not predict "
             "inhibitors, and does not replace a factor VIII level."
         ),
         "Data": (
             f"{len(variants):,} protein changes from real patients: the missense variants with a "
-            "reported severity in the CDC's CHAMP list (June 2020), and the training set of Lopes "
+            "reported severity in the CDC's CHAMP list (2022), and the training set of Lopes "
             "et al. (2021), which they curated from the EAHAD database. Each counts once."
         ),
         "Outcome": (
@@ -57,7 +57,8 @@ def model_card(variants: pd.DataFrame, table: ScoreTable) -> dict[str, str]:
         "Evaluation": (
             f"Nested {design.FOLDS}-fold cross-validation, repeated {design.REPEATS} times, by "
             f"variant and by residue; a test on variants first reported from {design.LATER_FROM} "
-            "on; and two laboratory alanine scans. Kernel weights, calibration and the grey zone "
+            "on; a forward test of the 2020 model on the variants that 2022 added; "
+            "and two laboratory alanine scans. Kernel weights, calibration and the grey zone "
             "are fitted inside each training fold. No independent centre has validated it."
         ),
         "Fairness": (

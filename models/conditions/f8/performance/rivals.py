@@ -31,6 +31,22 @@ def comparison(found: Mapping[str, Any]) -> Panel:
     )
 
 
+def forward_test(found: Mapping[str, Any]) -> Panel:
+    """The model of the 2020 list on the variants that the next list added."""
+    added, shared = found["all"], found["rivals"]
+    return Panel(
+        "A forward test",
+        f"The model as it stood on CHAMP 2020 ({found['trained_on']:,} variants), frozen, on the "
+        f"{added['count']} real variants, severe or not, that CHAMP 2022 added to them: AUC "
+        f"{Estimate(*added['auc']).text('.3f')}, Brier score {added['brier']:.3f}, calibration "
+        f"slope {added['slope']:.2f}. It expected {added['mean_risk']:.0%} to be severe, and "
+        f"{added['severe'] / added['count']:.0%} were. They played no part in any choice, but "
+        f"they are few. The table is for the {shared['count']} that Hema-Class scored too. "
+        "Today's model is fitted in the same way, and has since learned from them.",
+        _paired_table(shared, _RIVALS),
+    )
+
+
 def alanine_scans(found: Mapping[str, Any]) -> Panel:
     """On laboratory mutants, which played no part in fitting the model."""
     return Panel(
