@@ -3,13 +3,18 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
 
 import prognostica
 from prognostica.cli import main
-from tests.dashboard import enter, new_user, settle
+from prognostica.components.cohort.report import report_html
+from prognostica.components.cohort.validate import current_validation
+from tests.dashboard import ROOT, enter, new_user, settle
+from tests.pages.test_cohort import step, upload, workspace_of
 
 TYPED = Path(__file__).parents[1] / "fixtures" / "typed"
 ROWS = {
@@ -78,3 +83,26 @@ def test_a_typed_model_is_a_calculator_in_this_tab_alone(open_page, bare_server)
     enter(other, "Marker", "1")
     expect(other.locator(".pg-outcome")).to_have_text("<b>Relapse</b> {count} :red[x]")
     assert not other.locator('img[src="x"], a[href$="/x"], em').count()
+
+
+def test_a_typed_model_goes_through_every_step_and_its_text_stays_text(monkeypatch):
+    condition, draw = prognostica.load_model(TYPED / "logistic.toml"), np.random.default_rng(0)
+    rows = pd.DataFrame({"marker": draw.integers(0, 40, 200), "outcome": draw.integers(0, 2, 200)})
+    page = AppTest.from_string("import app; app.main()", default_timeout=120)
+    page.session_state["own_conditions"] = own = {condition.name: condition}
+    page.session_state["cohort_condition"] = condition.name
+    page.run().switch_page(str(ROOT / "pages" / "cohort.py")).run()
+    upload(page, rows.to_csv(index=False).encode())
+    for name in ("load", "score", "validate", "update", "use", "report"):
+        shown = step(page, name) + " ".join(one.value for one in page.header)
+        for markup in ("<img src=x", "<i>Marker", "<b>Relapse"):
+            assert markup not in shown, name
+    monkeypatch.setattr("prognostica.components.cohort.validate.own_conditions", lambda: own)
+    monkeypatch.setattr("prognostica.components.cohort.validate.model_file", lambda _: None)
+    workspace = workspace_of(page, condition.name)
+    report = report_html(workspace, current_validation(workspace))
+    assert "<img src=x" not in report
+    assert "<i>Marker" not in report
+    # The odds ratio for log(marker) is exp(0.8), and its standard error 0.1.
+    assert ">2.226<" in report
+    assert ">1.829 to 2.707<" in report
