@@ -16,7 +16,12 @@ from prognostica.models.core.outcomes import UNREADABLE, are_stray, read_outcome
 from prognostica.models.core.scoring import Rows
 from prognostica.models.metrics.follow_up import FollowUp
 from prognostica.models.validation.patients import case_codes, find_patients, linked, patient_ids
-from prognostica.models.validation.time_column import FAULT, stated_horizon, with_follow_up
+from prognostica.models.validation.time_column import (
+    FAULT,
+    overlooked_time,
+    stated_horizon,
+    with_follow_up,
+)
 
 PATIENT_ID = Field(
     "patient_id",
@@ -80,6 +85,8 @@ class Cohort:
     """Each row's follow-up, cut at the outcome's horizon, if the table has any."""
     entry: np.ndarray | None = None
     """When each row was first seen, if any was after time 0."""
+    overlooked: str = ""
+    """The header of a follow-up time that the outcome needs, but whose unit is not known."""
     fault: str = ""
     """What is wrong with the table as a whole."""
 
@@ -183,6 +190,12 @@ class Cohort:
                 "out would bias every figure. A column may hold something else, such as the latest "
                 "age for the age at assessment: correct it or leave it out."
             )
+        if self.overlooked:
+            return (
+                f'"{self.overlooked}" looks like follow-up time, and ignoring it would bias every '
+                "figure. Match it to the follow-up field for its unit, or name it follow_up_days, "
+                "follow_up_months or follow_up_years. If it is something else, remove it."
+            )
         faults = {why: count for why, count in self.left_out.items() if why.startswith(FAULT)}
         if not are_stray(sum(faults.values()), len(self)):
             found = "; ".join(f"{count:,} with {why}" for why, count in faults.items())
@@ -261,7 +274,10 @@ def select_cohort(
     untimed = condition.outcome.horizon and cohort.time is None
     if untimed and condition.declared and match[outcome.name].lower() in _AT_LAST_CONTACT:
         return replace(cohort, fault=_STATUS_ALONE.format(match[outcome.name]))
+    overlooked = overlooked_time(condition.outcome, table, match)
     if untimed and not (cohort.simulated or stated_horizon(match[outcome.name])):
+        return replace(cohort, notes=[*cohort.notes, _UNTIMED], overlooked=overlooked)
+    if overlooked:
         return replace(cohort, notes=[*cohort.notes, _UNTIMED])
     return cohort
 

@@ -19,6 +19,10 @@ from prognostica.models.core.outcomes import are_stray
 _STATED = re.compile(
     r"(?<![\d.])([1-9]\d*(?:\.\d+)?)[ _-]?(y|yrs?|years?|m|mo|months?|d|days?)(?![a-z])"
 )
+_A_TIME = re.compile(
+    r"(r|d|s|[rdpe]fs|os|fu|surv|survival|event|follow ?up)? ?time( days| months| years)?"
+    r"|([rdpe]fs|os) (days|months|years)|follow ?up"
+)
 FAULT = "follow-up time "
 """Every reason for which its follow-up leaves a row out begins so."""
 
@@ -69,6 +73,14 @@ def with_follow_up(
         event=np.where(left_out == "", np.where(late, 0, event), np.nan), left_out=left_out
     )
     return found.assign(time=np.minimum(time, outcome.horizon), entry=entry) if timed else found
+
+
+def overlooked_time(outcome: Outcome, table: Table, match: Mapping[str, str]) -> str:
+    """An unused header that names a follow-up time, where the outcome needs one and has none."""
+    if not outcome.horizon or any(field.name in match for field in time_fields(outcome)):
+        return ""
+    unused = (header for header in table.cells if header not in match.values())
+    return next((header for header in unused if _A_TIME.fullmatch(words(header))), "")
 
 
 def stated_horizon(header: str) -> tuple[float, str] | None:

@@ -126,3 +126,10 @@ def test_a_case_control_sample_has_the_true_odds_at_every_time_of_entry():
         share = sample.event[sample.entry // 1 == start].mean()
         truth = rows["risk"][rows["years_since_onset"] // 1 == start].mean()
         assert expit(logit(share) + shift) == pytest.approx(truth, rel=0.08)
+
+
+@pytest.mark.parametrize("header", ["rfstime", "time", "OS_months"])
+def test_a_time_that_no_field_reads_is_not_ignored(header):
+    rows = pd.DataFrame({"mrss": np.arange(600) % 40, "outcome": ROWS["died_5y"], header: YEARS})
+    with pytest.raises(InputError, match=f'"{header}" looks like follow-up time'):
+        prognostica.train("ssc", rows)
