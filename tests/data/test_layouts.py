@@ -271,3 +271,16 @@ def test_explanations_remembered_from_earlier_batches_are_the_same(monkeypatch):
     monkeypatch.setattr(scoring, "BATCH_ROWS", 70)
     monkeypatch.setattr(grid, "_WORTH_REMEMBERING", 0)
     pd.testing.assert_frame_equal(prognostica.score("ssc", rows, explain=True), whole)
+
+
+def test_spss_is_scored_by_its_labels_and_not_by_its_missing_codes(tmp_path):
+    pyreadstat.write_sav(
+        pd.DataFrame({"age": [68, 68, 68, 99], "steroids": [1, 2, 9, 1]}),
+        tmp_path / "f.sav",
+        variable_value_labels={"steroids": {1: "No", 2: "Yes"}},
+        missing_ranges={"age": [99], "steroids": [9]},
+    )
+    expected = risks("ibd-covid", age=[68, 68, 68, None], steroids=["no", "yes", "", "no"])
+    found = prognostica.score("ibd-covid", tmp_path / "f.sav")["risk"]
+    np.testing.assert_array_equal(found, expected)
+    assert found.isna().tolist() == [False, False, False, True]
