@@ -11,12 +11,14 @@ from benchmarks import (
     censored,
     classroom,
     commands,
+    genome,
     large_tables,
     libraries,
     untidy,
 )
 
 BENCHMARKS = {
+    "genome": genome.genome,
     "first-result": browser.first_result,
     "changed-input": browser.changed_input,
     "recolouring": browser.recoloured,

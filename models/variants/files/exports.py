@@ -68,7 +68,9 @@ def _reader(headers: list[str]) -> _Reader | None:
     place = [parts[part.name] for part in _PARTS] if len(parts) == len(_PARTS) else []
     if annotations := [name for name in headers if name.startswith(("AAChange.", "GeneDetail."))]:
         return lambda row: _annovar(row, sorted(annotations), place)
-    if place and not any(re.search("hgvs|cdna", name) for name in names):
+    if place and not any(
+        re.search("hgvs|cdna|mutation|^f.* variant$| change$", name) for name in names
+    ):
         return lambda row: {"variant": _position(row, place)}
     return None
 

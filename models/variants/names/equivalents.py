@@ -56,6 +56,11 @@ def genomic_name(variant: Variant, build: str) -> str:
         change = f"{found['old']}>{found['new']}"
         change = change if aligned.strand > 0 else reverse(change)[::-1]
         return f"{aligned.accession}:g.{abs(aligned.place(str(variant.bases[0])))}{change}"
+    junctions = variant.gene.reference.exon_ends[:-1]
+    anchors = re.findall(r"([0-9]+)([-+])[0-9]", found["limits"])
+    # A distance from anything but an exon's edge is a slip, and gives no sure position.
+    if any(int(base) - (side == "-") not in junctions for base, side in anchors):
+        return ""
     places = [aligned.place(point) for point in re.findall(POINT, found["limits"])]
     if not places or places != sorted(places) or not aligned.strand * places[0] > 0:
         return ""

@@ -27,7 +27,7 @@ def pattern(gene: Gene) -> str:
         rf"(?P<start>{_LIMIT})(?:_(?P<end>{_LIMIT}))?"
         rf"(?:(?P<link>[-:_ ])?(?P<old>{_ALLELE}) ?[-:_/> ] ?(?P<new>{_ALLELE})"
         r"| ?(?=del|dup|inv|ins)(?:(?P<edit>del|dup|inv)(?P<stated>[acgt]+)?)?"
-        r"(?:ins(?P<added>[acgt]+|[0-9]{1,9}))?)"
+        r"(?:ins(?:n\[)?(?P<added>[acgt]+|[0-9]{1,9}))?)"
     )
 
 

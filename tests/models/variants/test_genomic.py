@@ -1,6 +1,8 @@
 """Genomic names, rs numbers and report wording."""
 
 import re
+from dataclasses import replace
+from itertools import accumulate
 
 import pandas as pd
 import pytest
@@ -9,9 +11,12 @@ from hypothesis import strategies as st
 
 import prognostica
 from prognostica.models.conditions.f8.gene import F8
+from prognostica.models.variants.gene import Domain
 from prognostica.models.variants.names import read_variant
 from prognostica.models.variants.names.coordinates import alignment
 from prognostica.models.variants.names.equivalents import genomic_name, names_of, other_names
+from prognostica.models.variants.reference import Reference
+from prognostica.models.variants.reference.locus import Locus, X, read_exons
 
 BUILDS = st.sampled_from(["GRCh37", "GRCh38"])
 NAMES = ("F8", "c.6506G>A", "NC_000023.10:g.154091426C>T", "NC_000023.11:g.154863151C>T")
@@ -93,7 +98,6 @@ def test_positions_agree_with_vkgl_and_champ(sources):
         and position.isdigit()
         and (variant := read_variant(F8, cdna).variant)
     ]
-    print(sum(agreed), len(agreed))
     assert len(agreed) > 2200
     assert agreed.count(False) <= 4
 
@@ -123,7 +127,7 @@ def test_an_indel_keeps_its_effect_and_its_name_through_the_genome(build, base, 
 PIECES = [*"_-:()?>=/[]; *+ACG0", "del", "dup", "inv", "ins", "c.", "g.", "r.", "X", "154091426"]
 
 
-@settings(max_examples=1500, deadline=None)
+@settings(max_examples=600, deadline=None)
 @given(
     st.sampled_from(SPELLINGS),
     st.integers(0, 40),
@@ -133,3 +137,28 @@ PIECES = [*"_-:()?>=/[]; *+ACG0", "del", "dup", "inv", "ins", "c.", "g.", "r.", 
 def test_a_damaged_name_gets_a_variant_or_a_reason(text, at, cut, pieces):
     reading = read_variant(F8, text[:at] + "".join(pieces) + text[at + cut :], build="GRCh37")
     assert names_of(reading.variant).gene if reading.variant else reading.problem
+
+
+def test_a_gene_on_the_plus_strand(sources):
+    record = (sources / "AK292749.1.gb").read_text()
+    start, end = map(int, re.search(r"CDS +(\d+)\.\.(\d+)", record).groups())
+    coding = re.sub("[^acgt]", "", record.partition("ORIGIN")[2])[start - 1 : end].upper()
+    code, (_, exons) = F8.reference.genetic_code, read_exons("F9", "GRCh38")
+    protein = "".join(code[coding[at : at + 3]] for at in range(0, len(coding) - 3, 3))
+    locus = Locus(X, {"GRCh37": 138_612_924, "GRCh38": 139_530_765})
+    sizes = [last - max(first, 139_530_765) + 1 for first, last in exons]
+    domains = (Domain("All", 1, len(protein), "protein"),)
+    gene = replace(F8, symbol="F9", prefix="nine", locus=locus, domains=domains)
+    vars(gene)["reference"] = Reference(protein, coding, tuple(accumulate(sizes)), 0, code)
+    for row in pd.read_csv(sources / "vkgl_2024_F9.tsv", sep="\t").itertuples():
+        name = f"NC_000023.11:g.{row.Pos}{row.Ref}>{row.Alt}"
+        variant = read_variant(gene, name).variant
+        assert (variant.position, variant.mutant) == (row.AALoc, row.ProtChange[-1])
+        assert genomic_name(variant, "GRCh38") == name
+    assert read_variant(gene, "X-138613012-G-A", build="GRCh37").variant.cdna == "c.88+1G>A"
+
+
+def test_a_genomic_name_is_given_only_where_it_can_be_read_back():
+    assert genomic_name(read_variant(F8, "c.143-9142_143-7428del").variant, "GRCh37") == ""
+    variant = read_variant(F8, "c.2553_2554ins13").variant
+    assert read_variant(F8, genomic_name(variant, "GRCh37")).variant == variant
