@@ -110,7 +110,7 @@ function show() {
 const form = document.querySelector("form");
 for (const field of model.fields) {
   const label = form.appendChild(document.createElement("label"));
-  label.append(field.title + (field.used ? "" : " (for eligibility)"));
+  label.append(field.title + (field.used ? "" : ", for eligibility"));
   field.control = label.appendChild(document.createElement(field.levels.length ? "select" : "input"));
   if (field.levels.length) {
     field.control.append(new Option("Unknown", ""), ...field.levels.map((text, code) => new Option(text, code)));

@@ -38,11 +38,7 @@ def offline_calculator(condition: Condition, model: RiskModel) -> str:
     for name in (name for one in criteria for name in (one.field, one.unless_known)):
         if name in asked:
             fields.setdefault(name, asked[name])
-    unchecked = [
-        one.reason
-        for one in (*condition.eligibility, *condition.contradictions)
-        if one not in criteria
-    ]
+    no_interval = "Its interval is on the dashboard" if model.has_interval else NO_INTERVAL
     data = {
         **stated.to_data(),
         "tree": _tree(stated.equation.tree),
@@ -58,14 +54,15 @@ def offline_calculator(condition: Condition, model: RiskModel) -> str:
             for one in criteria
         ],
         "z": Z,
-        "words": {"value": NO_VALUE, "total": NO_TOTAL, "interval": NO_INTERVAL},
+        "words": {"value": NO_VALUE, "total": NO_TOTAL, "interval": no_interval},
     }
     del data["reference"]
     script, style = ((_HERE / f"offline.{k}").read_text(encoding="utf-8") for k in ("js", "css"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     about = [evidence.detail, condition.citation]
-    about += [f"Not checked here: {reason}." for reason in unchecked]
+    if condition.contradictions or len(criteria) < len(condition.eligibility):
+        about.append("Unlike the dashboard, this page does not check answers against each other.")
     audience = condition.audience and f"<p><b>Who it is for.</b> {escape(condition.audience)}</p>"
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
@@ -95,7 +92,7 @@ def _field(field: Field, model: EquationModel) -> Data:
     return {
         "name": field.name,
         "title": field.title,
-        "help": field.help,
+        "help": field.help if field.name in model.equation.fields else "",
         "range": _finite(field.minimum, field.maximum),
         "whole": field.kind is Kind.INTEGER,
         "levels": [level.label for level in field.choices],
