@@ -63,13 +63,16 @@ def _sources(condition: Condition) -> None:
         label = f"Your table, with up to {tables.MAX_ROWS:,} rows"
         upload(label, "cohort_table", types, tables.MAX_BYTES, partial(open_file, condition))
     with samples:
-        st.markdown(f"No table yet? Fill in the template, or try {EXAMPLE_ROWS} simulated rows.")
-        st.button("Try the simulated example", on_click=_open_example, args=(condition,))
+        example = f", or try {EXAMPLE_ROWS} simulated rows" * condition.has_examples
+        st.markdown(f"No table yet? Fill in the template{example}.")
+        if condition.has_examples:
+            st.button("Try the simulated example", on_click=_open_example, args=(condition,))
         with st.container(horizontal=True):
             download_table("Template", partial(template, condition), f"{condition.name}-template")
-        with st.container(horizontal=True):
-            stem = f"{condition.name}-simulated-example"
-            download_table("Example", partial(example_table, condition), stem)
+        if condition.has_examples:
+            with st.container(horizontal=True):
+                stem = f"{condition.name}-simulated-example"
+                download_table("Example", partial(example_table, condition), stem)
 
 
 def _open_example(condition: Condition) -> None:

@@ -250,6 +250,11 @@ class Condition:
         return self.fields + self.screening
 
     @property
+    def has_examples(self) -> bool:
+        """Whether `example_rows` can simulate patients."""
+        return self.example_rows is not _no_examples
+
+    @property
     def event_shares(self) -> tuple[str, ...]:
         """The `shares` that add up to the risk."""
         return tuple(self.shares)[-len(self.outcome.events) :]

@@ -1,4 +1,5 @@
 import gc
+import gzip
 import io
 import re
 import weakref
@@ -133,6 +134,17 @@ def test_the_sheet_and_header_row_are_chosen_after_the_upload():
     assert "Cannot read" in page.error[0].value
     page.number_input[0].set_value(2).run()
     assert workspace_of(page, "ssc").written.cells.to_dict("list") == {"Haut": ["2", "3"]}
+
+
+def test_a_vcf_that_does_not_say_its_build_is_kept_until_one_is_chosen():
+    page = open_page("fviii")
+    vcf = "##fileformat=VCFv4.2\n#CHROM POS ID REF ALT QUAL FILTER INFO\nX 154091426 . C T . . .\n"
+    content = gzip.compress(vcf.replace(" ", "\t").encode())
+    page.file_uploader[0].set_value(("panel.vcf.gz", content, "application/gzip")).run()
+    assert "does not say its build" in page.error[0].value
+    next(box for box in page.selectbox if box.key.endswith("_build")).set_value("GRCh37").run()
+    assert "1 of 1 rows can be scored" in step(page, "load")
+    assert page.session_state["cohort_refused"] == {}
 
 
 def test_clearing_frees_the_table():
