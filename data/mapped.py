@@ -88,13 +88,14 @@ def apply_mapping(
 
     `predictors` names the fields that are known when a risk is given: by default, all.
     """
+    mapping = replace(mapping, dictionary=redcap.by_header(mapping.dictionary, written))
     table = redcap.with_dictionary(written, mapping.dictionary)
     sources, doubts = _sources(table, fields, mapping)
     match = {name: source.column for name, source in sources.items() if source.column}
     read = {name: source.headers for name, source in sources.items()}
     read |= columns_read(list(table.cells), fields, match, table.codings)
-    # The first column is the record's ID, which every row has.
-    held = [(name, h) for name in read for h in read[name] if h != table.cells.columns[0]]
+    identity = redcap.record_column(table)
+    held = [(name, h) for name in read for h in read[name] if h != identity]
     early = [header for name, header in held if predictors is None or name in predictors]
     late = [header for _, header in held if predictors is None or header not in early]
     table = redcap.settle_checkboxes(table, mapping.dictionary, [*early, *late])
@@ -215,8 +216,8 @@ def _sources(
             sources[field.name] = Source(match[field.name])
         elif field.name in doubts:
             continue
-        elif field.name == "patient_id" and redcap.has_record_ids(table) and headers[0] in free:
-            sources[field.name] = Source(headers[0])
+        elif field.name == "patient_id" and redcap.record_column(table) in free:
+            sources[field.name] = Source(redcap.record_column(table))
         elif span := dates.usual_span(headers, field, table.codings):
             sources[field.name] = span
     return sources, doubts

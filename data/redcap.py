@@ -24,6 +24,7 @@ DIFFERING = "the record has several different values in its other rows"
 
 _EVENT = ("redcap_event_name", "Event Name")
 _INSTRUMENT = ("redcap_repeat_instrument", "Repeat Instrument")
+_LAYOUT = {words(name) for name in (*_EVENT, *_INSTRUMENT)}
 _STATUS = re.compile(r".+_complete|Complete\?(?: \[\d+\])?")
 _FILLED_IN = ("1", "2", "unverified", "complete")
 _TICKED, _UNTICKED = ("1", "checked"), ("0", "unchecked")
@@ -71,13 +72,15 @@ def with_dictionary(table: Table, dictionary: Dictionary) -> Table:
     if dictionary and not entries:
         note = "The dictionary describes none of the columns: it is for a raw export."
         return replace(with_dictionary(table, {}), notes=(*table.notes, note))
+    identity = record_column(table) or table.cells.columns[0]
     labels = {header: entry.labels for header, entry in entries.items() if entry.labels}
     return replace(
         table,
         labels={**table.labels, **labels},
         missing={
             header: {*table.missing.get(header, ()), *MISSING_CODES} - set(labels.get(header, ()))
-            for header in table.cells.columns[1:]
+            for header in table.cells
+            if header != identity
         },
         codings={header: Coding(entry.title) for header, entry in entries.items()},
     )
@@ -87,17 +90,29 @@ def is_export(table: Table) -> bool:
     """Whether the headers are REDCap's."""
     headers = list(table.cells)
     return headers[0] in ("record_id", "Record ID") or any(
-        header in (*_EVENT, *_INSTRUMENT) or _question(header) or header == "Complete?"
-        for header in headers
+        words(header) in _LAYOUT or _question(header) or header == "Complete?" for header in headers
     )
 
 
-def has_record_ids(table: Table) -> bool:
-    """Whether rows have to be joined by the first column, which is REDCap's record ID."""
-    first, *rest = table.cells.columns
-    layout = [header in (*_EVENT, *_INSTRUMENT) for header in rest]
+def record_column(table: Table) -> str:
+    """The header of the record's ID, or "" if no record is spread over rows."""
+    headers = list(table.cells)
+    layout = [words(header) in _LAYOUT for header in headers]
+    named = [header for header in headers if words(header) == "record id"]
+    if named and any(layout):
+        return str(named[0])
     # REDCap writes these straight after the ID. Elsewhere, the first column may be anything.
-    return any(layout[:1]) or (any(layout) and bool({"id", "record"} & set(words(first).split())))
+    is_id = any(layout[1:2]) or (any(layout) and "id" in words(headers[0]).split())
+    return str(headers[0]) if is_id and not layout[0] else ""
+
+
+def by_header(dictionary: Dictionary, table: Table) -> Dictionary:
+    """The entries under the table's own spelling of each variable, as in capitals from SAS."""
+    spelt = {words(header): header for header in table.cells if header not in dictionary}
+    return {
+        name if name in table.cells else spelt.get(words(name), name): entry
+        for name, entry in dictionary.items()
+    }
 
 
 def needs_dictionary(table: Table) -> bool:
@@ -181,7 +196,7 @@ def join_records(
     """
     if event and event not in events(table):
         raise InputError(f'No row is from the event "{event}", which the mapping names.')
-    if not has_record_ids(table) or not predictors:
+    if not record_column(table) or not predictors:
         return table
     layout, names = _layout(table), _column(table, _EVENT)
     headers = list(dict.fromkeys([*predictors, *others]))
@@ -224,7 +239,7 @@ def join_records(
 
 
 def _layout(table: Table) -> _Layout:
-    ids = table.cells.iloc[:, 0].str.strip()
+    ids = table.cells[record_column(table)].str.strip()
     record = np.where(ids == "", len(ids) + np.arange(len(ids)), ids.factorize()[0])
     event = _column(table, _EVENT).factorize()[0]
     repeating = _column(table, _INSTRUMENT)
@@ -285,7 +300,7 @@ def _lend(
 
 
 def _column(table: Table, names: Sequence[str]) -> pd.Series:
-    found = [table.cells[name].str.strip() for name in names if name in table.cells]
+    found = [table.cells[h].str.strip() for h in table.cells if words(h) in map(words, names)]
     return found[0] if found else pd.Series("", index=table.cells.index, dtype="str")
 
 

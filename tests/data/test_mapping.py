@@ -255,6 +255,13 @@ def test_rows_are_not_joined_by_a_first_column_that_is_no_id():
     assert found.problems.empty
 
 
+def test_an_export_survives_capitals_and_another_order_of_columns():
+    rows = frame((CASES / "redcap-raw.csv").read_text())
+    edited = rows.iloc[:, ::-1].rename(columns=str.upper)
+    found = [risks("ibd-covid", one, dictionary=DICTIONARY) for one in (rows, edited)]
+    assert found[0] == found[1]
+
+
 @given(
     st.lists(
         st.tuples(
