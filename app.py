@@ -27,7 +27,7 @@ def main() -> None:
         "": [tool("home")],
         "Calculators": [page_of(condition) for condition in available_conditions().values()],
         "Explore": [tool("structure"), tool("performance"), tool("methods")],
-        "Your centre": [tool("cohort"), tool("typed")],
+        "Your centre": [tool("cohort"), tool("typed"), tool("develop")],
     }
     run_page(st.navigation(sections, expanded=True))
 

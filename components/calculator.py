@@ -10,7 +10,7 @@ import streamlit as st
 from prognostica.components.account import Account
 from prognostica.components.form import current_answers, draw_form
 from prognostica.components.frame import evidence_badge, heading, plain, plain_label
-from prognostica.components.loading import active_model
+from prognostica.components.loading import active_model, as_used
 from prognostica.components.navigation import SCRIPTS, tool
 from prognostica.components.summary import Result, take_away
 from prognostica.components.what_if import what_if
@@ -57,6 +57,7 @@ def calculator_frame(condition: Condition, ask: Ask, more: str = "") -> None:
     audience = f"**Who it is for.** {plain(condition.audience)}"
     lead = audience if condition.audience else plain(condition.question)
     heading(plain(condition.title) if condition.declared else condition.title, lead)
+    condition = as_used(condition)
     _calculator(condition, ask)
     st.subheader("The evidence", anchor=False)
     st.markdown(f"{plain(active_model(condition).evidence.detail)} {more}")

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from prognostica.data.fields import Field
 from prognostica.models.conditions import all_conditions
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import RiskModel
@@ -35,6 +36,21 @@ def local_models() -> dict[str, RiskModel]:
     """This user's own models by condition name. They live in the session alone."""
     models: dict[str, RiskModel] = st.session_state.setdefault("local_models", {})
     return models
+
+
+def added_inputs() -> dict[str, tuple[Field, ...]]:
+    """The predictors that each of those models adds to its condition's own."""
+    added: dict[str, tuple[Field, ...]] = st.session_state.setdefault("added_inputs", {})
+    return added
+
+
+def as_used(condition: Condition) -> Condition:
+    """The condition with any predictors that the model in use adds."""
+    if added := added_inputs().get(condition.name):
+        from prognostica.models.core.saved.added import with_added
+
+        return with_added(condition, added)
+    return condition
 
 
 def available_conditions() -> dict[str, Condition]:

@@ -12,6 +12,7 @@ _TITLES_AND_ICONS = {
     "methods": ("Methods", "science"),
     "cohort": ("Your patients", "table_chart"),
     "typed": ("Type in a model", "function"),
+    "develop": ("Develop a model", "model_training"),
 }
 
 

@@ -12,10 +12,10 @@ if not (ROOT / "app.py").exists():
     __path__.append(str(ROOT))
 
 if TYPE_CHECKING:
-    from prognostica.api import load_model, score, train, validate
+    from prognostica.api import develop, load_model, score, train, validate
     from prognostica.data.errors import InputError
 
-__all__ = ["InputError", "load_model", "score", "train", "validate"]
+__all__ = ["InputError", "develop", "load_model", "score", "train", "validate"]
 
 
 def __getattr__(name: str) -> Any:

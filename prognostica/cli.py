@@ -11,7 +11,7 @@ from importlib import import_module
 from prognostica import ROOT
 from prognostica.data.errors import InputError
 
-_COMMANDS = ("score", "report", "validate", "train", "export", "fetch", "build")
+_COMMANDS = ("score", "report", "validate", "train", "develop", "export", "fetch", "build")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -34,7 +34,7 @@ def draw_mapping(workspace: Workspace) -> None:
     if st.session_state.pop(_OPEN, False):
         st.session_state[workspace.key("open")] = True
     with st.expander(title, expanded=needed or workspace.key("open") in st.session_state):
-        _file_choices(workspace)
+        file_choices(workspace)
         with st.grid(4, min_column_width=220):
             for field in fields:
                 _column(workspace, field)
@@ -73,7 +73,8 @@ def ask_dictionary(workspace: Workspace) -> None:
     upload("A REDCap data dictionary", "cohort_dictionary", ["csv", "xlsx"], limit, accept)
 
 
-def _file_choices(workspace: Workspace) -> None:
+def file_choices(workspace: Workspace) -> None:
+    """The sheet, the header row and whatever else applies to the whole file."""
     table, mapping, key = workspace.written, workspace.mapping, _option_key(workspace)
     act = callback(workspace, _choose_for_file)
     with st.grid(4, min_column_width=220):

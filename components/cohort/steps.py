@@ -4,6 +4,7 @@ from importlib import import_module
 
 import streamlit as st
 
+from prognostica.components.cohort.added import follow_model
 from prognostica.components.cohort.workspace import (
     Workspace,
     clear_tables,
@@ -14,7 +15,6 @@ from prognostica.components.frame import plain
 from prognostica.components.loading import available_conditions
 from prognostica.components.performance.tables import STYLES
 from prognostica.components.server.internals import forget_downloads
-from prognostica.components.server.lifespan import release
 from prognostica.models.core.condition import Condition
 
 STEPS = ("load", "score", "validate", "update", "use", "report")
@@ -38,15 +38,20 @@ def choose_condition() -> Condition:
             width=380,
             filter_mode=None,
         )
-        if has_tables():
-            st.button(
-                "Clear my data",
-                icon=":material/delete:",
-                on_click=_clear,
-                help="Forgets your tables and their results, for every condition. "
-                "A model in use holds no patient rows, and stays.",
-            )
+        clear_button()
     return conditions[name]
+
+
+def clear_button() -> None:
+    """The button that clears every table, if there is any."""
+    if has_tables():
+        st.button(
+            "Clear my data",
+            icon=":material/delete:",
+            on_click=_clear,
+            help="Forgets your tables and their results, for every condition. "
+            "A model in use holds no patient rows, and stays.",
+        )
 
 
 def draw_steps(condition: Condition) -> None:
@@ -65,7 +70,7 @@ def draw_steps(condition: Condition) -> None:
         size="large",
         wrap=True,
     )
-    import_module(f"prognostica.components.cohort.{step}").draw(condition)
+    import_module(f"prognostica.components.cohort.{step}").draw(follow_model(condition))
 
 
 def go_to(step: str, label: str, primary: bool = True) -> None:
@@ -100,9 +105,6 @@ def ready(condition: Condition, inputs: bool = True, outcome: bool = True) -> Wo
 
 
 def _clear() -> None:
-    for condition in available_conditions().values():
-        if workspace := current_workspace(condition):
-            release(workspace)
     clear_tables()
     forget_downloads()
     st.session_state[_STEP] = STEPS[0]

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from prognostica.components.cohort import tables
+from prognostica.components.cohort.added import choose_added
 from prognostica.components.cohort.steps import go_to, ready
 from prognostica.components.cohort.workspace import Workspace, callback
 from prognostica.components.frame import plain
@@ -14,6 +15,7 @@ from prognostica.components.plotting import show
 from prognostica.data.errors import InputError
 from prognostica.models.core.condition import Condition
 from prognostica.models.training import wording
+from prognostica.models.training.added import checked
 from prognostica.models.training.jobs import Job
 from prognostica.models.training.methods import BUILT_IN, available_methods
 from prognostica.models.training.update import (
@@ -48,7 +50,7 @@ def draw(condition: Condition) -> None:
         return
     job = workspace.job
     if job and not job.status.ended.is_set():
-        _progress(workspace)
+        progress(workspace)
     elif workspace.update:
         _result(workspace, workspace.update)
     else:
@@ -80,13 +82,15 @@ def _offer(workspace: Workspace) -> None:
         "recommended unless another is clearly better.\n\n"
         "1. **New intercept:** moves every risk up or down to your centre's level.\n"
         "2. **New intercept and slope:** also spreads the risks out or draws them in.\n"
-        "3. **Retraining:** learns from every predictor in your table. "
+        "3. **Retraining:** learns from the calculator's inputs, and any columns that you add. "
         + (
             f"Tried: {'; '.join(retrained)}."
             if retrained
             else "There are too few events here to try it."
         )
     )
+    if retrained:
+        choose_added(workspace)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         repeats = st.selectbox(
             f"Repeats of {FOLDS}-fold cross-validation",
@@ -100,30 +104,33 @@ def _offer(workspace: Workspace) -> None:
             "Try retraining", True, key=workspace.key("retrain")
         )
     settings = Settings(repeats, usual_threshold(workspace.condition), retrain or not retrained)
-    if st.button("Compare the updates", type="primary"):
+    waiting = bool(st.session_state.get(workspace.key("added")))
+    if st.button("Compare the updates", type="primary", disabled=waiting):
         workspace.job = Job(cohort, settings)
         st.rerun()
 
 
 @st.fragment(run_every=1)
-def _progress(workspace: Workspace) -> None:
+def progress(workspace: Workspace) -> None:
+    """How far the comparison has come, and the button that cancels it."""
     job = workspace.job
     if not job or job.status.ended.is_set():
         st.rerun()
     done = job.status.progress
     doing = (
-        f"Comparing the updates: {done:.0%}"
+        f"Comparing the methods: {done:.0%}"
         if job.status.process
         else "Waiting for another user's comparison to finish"
     )
     st.progress(done, doing)
     st.caption("This carries on while you use other pages. Closing or reloading the tab ends it.")
     if st.button("Cancel"):
-        _discard(workspace)
+        discard(workspace)
         st.rerun()
 
 
-def _discard(workspace: Workspace) -> None:
+def discard(workspace: Workspace) -> None:
+    """Stop any comparison, and forget its result."""
     if workspace.job:
         workspace.job.cancel()
     workspace.job = None
@@ -132,14 +139,19 @@ def _discard(workspace: Workspace) -> None:
 def _result(workspace: Workspace, update: Update) -> None:
     cohort = workspace.cohort
     st.success(f"**Recommendation.** {wording.recommendation(update)}")
-    for caution in wording.cautions(cohort, update):
+    for caution in wording.cautions(checked(cohort), update):
         st.warning(plain(caution))
     with st.container(horizontal=True):
         if update.recommended == BUILT_IN.name:
             go_to("report", "Next: the report")
         else:
             go_to("use", "Next: use a model")
-        st.button("Compare again", on_click=callback(workspace, _discard))
+        st.button("Compare again", on_click=callback(workspace, discard))
+    draw_figures(workspace, cohort, update)
+
+
+def draw_figures(workspace: Workspace, cohort: Cohort, update: Update) -> None:
+    """What to expect from the recommendation, and every method's figures."""
     st.header("What to expect from the recommendation", anchor=False)
     st.caption(f"Out of fold, on {cohort.basis}. {EXPECTED}")
     st.html(tables.expected_html(update))
@@ -147,7 +159,7 @@ def _result(workspace: Workspace, update: Update) -> None:
     for (title, chart), column in zip(drawn.items(), st.columns(2, gap="medium"), strict=True):
         with column:
             st.subheader(title, anchor=False)
-            show(chart, workspace.key(title), f"{title} before and after updating")
+            show(chart, workspace.key(title), f"{title}, out of fold")
     st.header("Every method", anchor=False)
     st.html(tables.comparison_html(cohort, update))
     st.caption(

@@ -11,13 +11,14 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from prognostica.components.loading import active_model, local_models
+from prognostica.components.loading import active_model, added_inputs, local_models
+from prognostica.components.server.lifespan import release
 from prognostica.data.errors import InputError
 from prognostica.data.mapped import Mapped, apply_mapping
 from prognostica.data.mapping import TableMapping
 from prognostica.data.tables import Table
 from prognostica.models.core.condition import Condition, Conventions
-from prognostica.models.core.saved.model_file import load_model
+from prognostica.models.core.saved.model_file import added_in, load_model
 from prognostica.models.core.scoring import Rows, read_rows
 from prognostica.models.training.jobs import Job
 from prognostica.models.training.update import Update
@@ -152,6 +153,11 @@ def refused_files() -> dict[str, Refused]:
     return files
 
 
+def held_workspace(name: str) -> Workspace | None:
+    """This user's table under this name, whether or not a model reads it."""
+    return _workspaces().get(name)
+
+
 def open_workspace(workspace: Workspace) -> None:
     """Replace this user's table for its condition."""
     _close(workspace.condition.name)
@@ -180,6 +186,7 @@ def has_tables() -> bool:
 def clear_tables() -> None:
     """Forget every table of this user's, with its results, and stop any work on it."""
     for name in list(_workspaces()):
+        release(_workspaces()[name])
         _close(name)
     refused_files().clear()
     # The server is set not to collect after each run, and results refer to each other.
@@ -195,12 +202,14 @@ def use_model(condition: Condition, content: bytes) -> None:
     """A model is always used by loading its file, so it predicts as it will once saved."""
     local_models()[condition.name] = load_model(content, condition)
     _model_files()[condition.name] = content
+    added_inputs()[condition.name] = added_in(content)
 
 
 def use_built_in(condition: Condition) -> None:
     """Stop using a local model."""
     local_models().pop(condition.name, None)
     _model_files().pop(condition.name, None)
+    added_inputs().pop(condition.name, None)
 
 
 def forget_condition(condition: Condition) -> None:

@@ -15,6 +15,7 @@ from prognostica.models.core.saved.calibration import log_odds
 from prognostica.models.metrics.censored import Followed
 from prognostica.models.metrics.discrimination import tallied_auc
 from prognostica.models.metrics.summary import summarise
+from prognostica.models.training.centres import centre_figures, centre_folds
 from prognostica.models.training.choice import log_loss, recommend, risks_of_choosing
 from prognostica.models.training.cross_validation import within_fold_auc
 from prognostica.models.training.fitting import fit_methods, prepare
@@ -45,12 +46,22 @@ def compare_methods(
 
     risks = {method.name: np.empty(splits.shape) for method in methods}
     probed: dict[str, list[np.ndarray]] = {method.name: [] for method in methods}
-    results = _map(run, folds, processes if len(methods) > 3 else 1)
-    for done, (fold, result) in enumerate(zip(folds, results, strict=True), 1):
+    centres, results = centre_folds(cohort), []
+    every = [*folds, *centres.values()]
+    for result in _map(run, every, processes if any(one.retrains for one in methods) else 1):
+        results.append(result)
+        progress(len(results) / len(every))
+    for fold, result in zip(folds, results, strict=False):
         for name, risk in result.items():
             risks[name][fold.repeat, fold.test] = risk[:-_PROBES]
             probed[name].append(log_odds(risk[-_PROBES:]))
-        progress(done / len(folds))
+    by_centre = {
+        centre: {
+            name: centre_figures(cohort.take(fold.test), risk[:-_PROBES], settings)
+            for name, risk in result.items()
+        }
+        for (centre, fold), result in zip(centres.items(), results[len(folds) :], strict=True)
+    }
 
     measure = partial(_figures, cohort, splits, settings)
     weight = cohort.weight
@@ -61,7 +72,7 @@ def compare_methods(
     }
     chosen = risks_of_choosing(methods, risks, cohort.event, cohort.group, splits, weight)
     recommended = recommend(methods, losses, cohort.group)
-    return Update(settings, candidates, recommended.name, measure(chosen), chosen[0], {})
+    return Update(settings, candidates, recommended.name, measure(chosen), chosen[0], {}, by_centre)
 
 
 def fit_final(cohort: Cohort, update: Update, names: Iterable[str]) -> Update:

@@ -13,6 +13,7 @@ from prognostica.models.core.equations.recalibration import calibrated, fit_cali
 from prognostica.models.core.model import RiskModel
 from prognostica.models.core.saved.calibration import Calibration, log_odds
 from prognostica.models.core.saved.case_mix import FEWEST
+from prognostica.models.core.saved.classifiers import Classifier
 from prognostica.models.core.saved.features import Features
 from prognostica.models.core.saved.model_file import write_model
 from prognostica.models.core.saved.retrained import Retrained, sampling_covariance
@@ -20,8 +21,9 @@ from prognostica.models.metrics.logistic import expit
 from prognostica.models.training.algorithms import ALGORITHMS, Algorithm
 from prognostica.models.training.case_control import case_control
 from prognostica.models.training.export import export
-from prognostica.models.training.methods import BUILT_IN, SLOPE, Method
+from prognostica.models.training.methods import BUILT_IN, REGRESSION, SLOPE, Method, has_model
 from prognostica.models.training.preprocessing import Preprocessing
+from prognostica.models.training.regression import fit_regression
 from prognostica.models.training.tuning import Fitted, Recipe, fit_each
 from prognostica.models.validation.cohort import Cohort
 from prognostica.models.validation.origin import cohort_digest
@@ -54,6 +56,8 @@ class FittedMethod:
 
 def prepare(cohort: Cohort) -> Cohort:
     """The cohort with all that is worked out once for every fold, none of it from outcomes."""
+    if not has_model(cohort.condition):
+        return cohort
     values = cohort.values.assign(built_in_risk=built_in_risk(cohort))
     if retraining := cohort.condition.retraining:
         values = values.join(retraining.features(values))
@@ -67,7 +71,9 @@ def fit_methods(
     # With one row each, every patient weighs the same and intervals count patients, not visits.
     cases = cohort.take(cohort.first)
     for method in methods:
-        if not method.retrains:
+        if method.name == REGRESSION:
+            yield _regress(cases, method, seed)
+        elif not method.retrains:
             yield _recalibrate(cases, method)
     refit = cohort.condition.retraining and cohort.condition.retraining.refit
     for method in methods:
@@ -125,6 +131,37 @@ def _recalibrate(cases: Cohort, method: Method) -> FittedMethod:
     return FittedMethod(method, lambda values: expit(calibration.apply(old(values))), model)
 
 
+def _regress(cases: Cohort, method: Method, seed: int) -> FittedMethod:
+    features = Features.fit(cases.values, cases.condition.fields, seed)
+    matrix = features.matrix(cases.values)
+    fitted = fit_regression(features, matrix, cases.event, cases.time, seed, cases.group)
+    known = matrix[~cases.lost]
+    saved = partial(_saved, cases, features, known, fitted.probability)
+    risk = partial(features.average, fitted.probability)
+    return FittedMethod(method, risk, partial(saved, fitted, Calibration.unchanged()))
+
+
+def _saved(
+    cases: Cohort,
+    features: Features,
+    matrix: np.ndarray,
+    risk: Callable[[np.ndarray], np.ndarray],
+    classifier: Classifier,
+    calibration: Calibration,
+    squared_error: float,
+) -> RiskModel:
+    condition = cases.condition
+    return Retrained(
+        features,
+        classifier,
+        calibration,
+        sampling_covariance(matrix, risk(matrix), squared_error),
+        {field.name: field.label for field in (condition.retraining or condition).fields},
+        condition.evidence,
+        cases.event_rate,
+    )
+
+
 def _retrain(cases: Cohort, methods: Sequence[Method], seed: int) -> Iterator[FittedMethod]:
     declared = (cases.condition.retraining or cases.condition).fields
     features = Features.fit(cases.values, declared, seed)
@@ -133,15 +170,8 @@ def _retrain(cases: Cohort, methods: Sequence[Method], seed: int) -> Iterator[Fi
 
     def model(fitted: Fitted, squared_error: float) -> RiskModel:
         assert fitted.calibration
-        return Retrained(
-            features,
-            export(fitted.estimator),
-            Calibration(*fitted.calibration, np.zeros((2, 2))),
-            sampling_covariance(matrix, fitted.risk(matrix), squared_error),
-            {field.name: field.label for field in declared},
-            cases.condition.evidence,
-            cases.event_rate,
-        )
+        fit = export(fitted.estimator), Calibration(*fitted.calibration, np.zeros((2, 2)))
+        return _saved(cases, features, matrix, fitted.risk, *fit, squared_error)
 
     algorithms = [local_algorithm(method.name, len(known)) for method in methods]
     recipe = Recipe(prepare=Preprocessing(scale=False))

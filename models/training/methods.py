@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from prognostica.data.errors import InputError
+from prognostica.models.core.condition import Condition
 from prognostica.models.training.algorithms import ALGORITHMS
 from prognostica.models.validation.cohort import Cohort
 
@@ -34,27 +35,39 @@ class Method:
 BUILT_IN = Method("built_in", "Built-in model, unchanged")
 INTERCEPT = Method("intercept", "New intercept")
 SLOPE = Method("slope", "New intercept and slope")
+REGRESSION = "regression"
+
+
+def has_model(condition: Condition) -> bool:
+    """Whether there is a model to start from. Without one, a new one is developed."""
+    return condition.load_model is not Condition.load_model
 
 
 def available_methods(cohort: Cohort, retrain: bool = True) -> list[Method]:
     """The methods that this cohort can support. Refuses one that supports none."""
+    condition, updating = cohort.condition, has_model(cohort.condition)
+    verb, fewest = ("update", FEWEST_TO_UPDATE) if updating else ("develop", FEWEST_TO_RETRAIN)
     if len(cohort) > MAX_ROWS:
         raise InputError(
-            f"Updating is limited to {MAX_ROWS:,} rows and this table has {len(cohort):,}. "
-            "Use a random sample of it."
+            f"{'Updating' if updating else 'Developing'} is limited to {MAX_ROWS:,} rows and this "
+            f"table has {len(cohort):,}. Use a random sample of it."
         )
     if cohort.refusal:
         raise InputError(cohort.refusal)
-    if cohort.rarer < FEWEST_TO_UPDATE:
+    if cohort.rarer < fewest:
         raise InputError(
-            f"Too few events to update a model: it takes at least {FEWEST_TO_UPDATE} "
-            f"{cohort.noun} with the outcome and {FEWEST_TO_UPDATE} without. "
+            f"Too few events to {verb} a model: it takes at least {fewest} "
+            f"{cohort.noun} with the outcome and {fewest} without. "
             f"There are {cohort.events:,} with and {cohort.others:,} without."
             + (f" The {len(cohort):,} rows include repeats." if len(cohort) > cohort.cases else "")
             + "".join(f" {note}" for note in cohort.notes)
             + "".join(f" Left out, {why}: {count:,}." for why, count in cohort.left_out.items())
         )
-    condition = cohort.condition
+    if not updating:
+        label = f"Penalised {'logistic' if cohort.time is None else 'Cox'} regression"
+        # The regression stands where a model to start from would, so the others must beat it.
+        others = (Method(name, ALGORITHMS[name].label, True) for name in condition.algorithms)
+        return [Method(REGRESSION, label), *others]
     unchanged = replace(BUILT_IN, label=f"{condition.model_name.capitalize()}, unchanged")
     methods = [unchanged, INTERCEPT, SLOPE]
     if not retrain or cohort.rarer < FEWEST_TO_RETRAIN:

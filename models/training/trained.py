@@ -9,15 +9,15 @@ from prognostica.models.core.saved.model_file import SavedModel
 from prognostica.models.metrics.wording import METRICS
 from prognostica.models.training import wording
 from prognostica.models.training.comparison import compare_methods, fit_final
-from prognostica.models.training.methods import runnable_methods
+from prognostica.models.training.methods import has_model, runnable_methods
 from prognostica.models.training.update import (
     MAX_REPEATS,
     Figures,
     Settings,
     Update,
     estimate,
+    threshold_for,
     usual_repeats,
-    usual_threshold,
 )
 from prognostica.models.validation.cohort import Cohort
 from prognostica.models.validation.provenance import FITTED_SCORE
@@ -74,14 +74,15 @@ def train_cohort(
     """Fit `method`, or else the recommended one."""
     if repeats is not None and not 1 <= repeats <= MAX_REPEATS:
         raise InputError(f"The number of repeats must be from 1 to {MAX_REPEATS}.")
-    cohort = cohort.without(np.where(np.isnan(built_in_risk(cohort)), FITTED_SCORE, ""))
+    if has_model(cohort.condition):
+        cohort = cohort.without(np.where(np.isnan(built_in_risk(cohort)), FITTED_SCORE, ""))
     choices = [one.name for one in runnable_methods(cohort, retrain) if not one.barred]
     if method and method not in choices:
         raise InputError(
             f"{method} cannot be saved for this table. Choose from {', '.join(choices)}."
         )
     condition = cohort.condition
-    settings = Settings(repeats or usual_repeats(cohort.cases), usual_threshold(condition), retrain)
+    settings = Settings(repeats or usual_repeats(cohort.cases), threshold_for(cohort), retrain)
     update = compare_methods(cohort, settings, processes=processes)
     chosen = method or update.recommended
     content = fit_final(cohort, update, [chosen]).files[chosen].encode()

@@ -1,13 +1,13 @@
 """What an update is asked to do, and what comes of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from prognostica.models.core.condition import Condition
 from prognostica.models.metrics.intervals import Estimate
-from prognostica.models.training.methods import Method
+from prognostica.models.training.methods import Method, has_model
 from prognostica.models.validation.assessment import Assessment
 from prognostica.models.validation.cohort import Cohort
 from prognostica.models.validation.validate import built_in_risk
@@ -54,9 +54,13 @@ class Update:
     """The first repeat's held-out risks behind `figures`."""
     files: dict[str, str]
     """The model files of the methods that have been fitted to every case."""
+    centres: dict[str, dict[str, Figures]] = field(default_factory=dict)
+    """By centre and then method, the figures of a model that was fitted to the other centres."""
 
     def before_and_after(self, cohort: Cohort) -> dict[str, np.ndarray]:
         """Held-out risks by name: the recommendation's, and the starting model's if they differ."""
+        if not has_model(cohort.condition):
+            return {"Following the recommendation": self.risks}
         before, start = built_in_risk(cohort), cohort.condition.model_name.capitalize()
         if np.allclose(self.risks, before):
             return {f"{start}, kept": before}
@@ -82,6 +86,13 @@ def usual_threshold(condition: Condition) -> float:
     """Flag a risk at or above the built-in model's average, or 50% if it has none."""
     average = condition.load_model().average
     return 0.5 if np.isnan(average) else min(max(round(average, 2), 0.01), 0.99)
+
+
+def threshold_for(cohort: Cohort) -> float:
+    """The usual threshold or, with no model yet, the cohort's own average."""
+    if has_model(cohort.condition):
+        return usual_threshold(cohort.condition)
+    return float(np.clip(round(cohort.event_rate, 2), 0.01, 0.99))
 
 
 def estimate(figures: Figures, metric: str) -> Estimate:

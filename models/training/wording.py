@@ -1,18 +1,24 @@
 """An update in words, for the page, the report and the command alike."""
 
-from prognostica.models.metrics.wording import follow_up_method
+from prognostica.models.metrics.wording import METRICS, follow_up_method
 from prognostica.models.training.algorithms import ALGORITHMS
-from prognostica.models.training.methods import BUILT_IN, FEWEST_TO_RETRAIN
+from prognostica.models.training.methods import BUILT_IN, FEWEST_TO_RETRAIN, REGRESSION
 from prognostica.models.training.update import FOLDS, Update, estimate
 from prognostica.models.validation.cohort import Cohort
 
 COMPARED = ("auc", "brier", "calibration_slope", "calibration_intercept")
+CENTRES = "Each centre, by a model fitted to the others, with 95% intervals"
+_BY_CENTRE = ("auc", "observed_expected", "calibration_slope", "brier")
 _ENOUGH_EVENTS = 100
 
 
 def recommendation(update: Update) -> str:
     """Which method to use, and why."""
     method = update.candidates[update.recommended].method
+    if method.name == REGRESSION:
+        return f"{method.label}. Nothing more complex was clearly better on held-out rows."
+    if REGRESSION in update.candidates:
+        return f"{method.label}. It clearly beat regression on held-out rows."
     start = update.candidates[BUILT_IN.name].method.label.partition(",")[0].lower()
     if method.name == BUILT_IN.name:
         return f"Keep the {start}. No update was clearly better on held-out rows."
@@ -31,14 +37,34 @@ def design(cohort: Cohort, update: Update) -> str:
     """How the methods were compared."""
     repeats = update.settings.repeats
     case = cohort.condition.grouping.noun
+    rule = (
+        "To replace regression, a method had to lower the log loss by more than two standard "
+        "errors; the simplest"
+        if REGRESSION in update.candidates
+        else "A recalibration had to lower the log loss of the simpler choice by more than one "
+        "standard error. Retraining had to lower it by more than two; the simplest retrained model"
+    )
     return (
         f"Every method was judged on the same {FOLDS}-fold cross-validation"
         f"{f', repeated {repeats} times' if repeats > 1 else ''}, with all rows of a {case} in "
         "one fold. Filling blanks, scaling, tuning and calibration were done inside each training "
-        "fold. A recalibration had to lower the log loss of the simpler choice by more than one "
-        "standard error. Retraining had to lower it by more than two; the simplest retrained model "
-        "within one of the best was then taken. The AUC counts pairs of rows within a fold."
+        f"fold. {rule} within one of the best was then taken. The AUC counts pairs of rows within "
+        "a fold."
     )
+
+
+def by_centre(update: Update, method: str) -> list[dict[str, str]]:
+    """A row of text for each centre that was left out."""
+    return [
+        {"Centre": centre, "With the outcome": f"{found['events']:,} of {found['n']:,}"}
+        | {
+            METRICS[metric].label: estimate(found, metric).text(METRICS[metric].form)
+            if metric in found
+            else "Cannot be measured"
+            for metric in _BY_CENTRE
+        }
+        for centre, found in ((centre, all_[method]) for centre, all_ in update.centres.items())
+    ]
 
 
 def cautions(cohort: Cohort, update: Update) -> list[str]:

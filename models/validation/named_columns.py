@@ -60,13 +60,13 @@ class NamedColumns:
             raise InputError(f"The number of resamples must be from 0 to {MAX_RESAMPLES:,}.")
         if not self.risks:
             raise InputError("Name a column of risks.")
-        headers = [_header(table, field.name) for field in self.fields]
+        headers = [find_header(table, field.name) for field in self.fields]
         if len(set(headers)) < len(headers):
             raise InputError(
                 "Each risk, the outcome, and any ID or time must be different columns."
             )
         risks, outcome = headers[: len(self.risks)], headers[len(self.risks)]
-        named_id = [_header(table, self.patient)] if self.patient else []
+        named_id = [find_header(table, self.patient)] if self.patient else []
         faults = np.full(len(table.cells), "", dtype=object)
         faults[list(table.faults)] = list(table.faults.values())
         # A row of totals must not decide how the patients' rows are read.
@@ -122,7 +122,7 @@ class NamedColumns:
             outcome = replace(outcome, time=follow_up_field(stated[1]), horizon=stated[0])
         fields = [*time_fields(outcome), *filter(None, [outcome.entry])]
         match = _usual_columns(table, fields, self.time)
-        time = _header(table, self.time) if self.time else None
+        time = find_header(table, self.time) if self.time else None
         if self.horizon and not time:
             time = next(
                 (match[one.name] for one in time_fields(outcome) if one.name in match), None
@@ -134,7 +134,7 @@ class NamedColumns:
         if self.entry and outcome.time:
             entry = Field("entry", "Entry", Kind.NUMBER, outcome.time.unit, 0)
             outcome = replace(outcome, entry=entry)
-            match[entry.name] = _header(table, self.entry)
+            match[entry.name] = find_header(table, self.entry)
         return outcome, match | {header: header}
 
 
@@ -221,7 +221,7 @@ def _column(name: str) -> Field:
     return Field(name, name, Kind.TEXT)
 
 
-def _header(table: Table, name: str) -> str:
+def find_header(table: Table, name: str) -> str:
     """The column with exactly this name, or else the one that differs only in its spelling."""
     if name in table.cells and f"{name} [2]" not in table.cells:
         return name

@@ -5,6 +5,7 @@ import json
 import math
 from dataclasses import dataclass
 
+from prognostica.models.core.saved.added import with_added
 from prognostica.models.validation.cohort import Cohort
 
 
@@ -13,7 +14,8 @@ def cohort_digest(cohort: Cohort) -> str:
 
     It is made from rounded means alone. One made from rows could confirm a guess at a row.
     """
-    names = {*cohort.condition.grouping.columns, *(field.name for field in cohort.condition.fields)}
+    condition = with_added(cohort.condition, ())
+    names = {*condition.grouping.columns, *(field.name for field in condition.fields)}
     values = cohort.values.select_dtypes("number").filter(sorted(names))
     # Entering a patient again makes no new cohort.
     once = ~values.assign(case=cohort.case, event=cohort.event).duplicated().to_numpy()

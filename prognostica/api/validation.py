@@ -44,11 +44,12 @@ def validate(
     from prognostica.models.validation.named_columns import NamedColumns
 
     columns = NamedColumns(
-        _texts(risk), outcome, id, percent, _texts(event), _texts(non_event), time, horizon, entry
+        texts(risk), outcome, id, percent, texts(event), texts(non_event), time, horizon, entry
     )
     read = read_input(table, columns.fields, None, options).table
     return ValidationResult(columns.validate(read, all_conditions(), threshold, resamples))
 
 
-def _texts(values: Sequence[str | float] | str | float) -> tuple[str, ...]:
+def texts(values: Sequence[str | float] | str | float) -> tuple[str, ...]:
+    """One value or several, as text."""
     return (str(values),) if isinstance(values, str | int | float) else tuple(map(str, values))

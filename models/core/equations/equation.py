@@ -141,7 +141,7 @@ class Equation:
             pairs = zip(node.signs, pairwise(given), strict=True)
             value = reduce(np.logical_and, (_OPERATIONS[sign](*pair) for sign, pair in pairs))
         elif node.kind == "rcs":
-            value = _cubic_term(*given)
+            value = cubic_term(*given)
         elif node.kind in ("min", "max"):
             value = reduce(_OPERATIONS[node.kind], given)
         else:
@@ -164,7 +164,7 @@ def write_equation(constant: float, terms: Iterable[tuple[float, str]]) -> str:
     return "\n".join(lines).removeprefix("+ ")
 
 
-def _cubic_term(x: np.ndarray, low: np.ndarray, mid: np.ndarray, high: np.ndarray) -> np.ndarray:
+def cubic_term(x: np.ndarray, low: np.ndarray, mid: np.ndarray, high: np.ndarray) -> np.ndarray:
     """Harrell's restricted cubic spline term, scaled as the rms package scales it."""
     first, second, third = (np.maximum(x - knot, 0) ** 3 for knot in (low, mid, high))
     cubic = first - (second * (high - low) - third * (mid - low)) / (high - mid)

@@ -9,6 +9,7 @@ from difflib import get_close_matches
 
 import numpy as np
 
+from prognostica.data.bands import read_bands
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind, Level
 from prognostica.models.core.condition import Condition, Outcome
@@ -27,7 +28,17 @@ _KEYS = (
     *("average_risk", "covariance", "outcome_column", "time_column", "time_unit"),
     *("inputs", "risks", *_HORIZONS),
 )
-_INPUT_KEYS = ("label", "unit", "range", "levels", "whole", "help", "if_blank", "reference")
+_INPUT_KEYS = (
+    "label",
+    "unit",
+    "range",
+    "levels",
+    "whole",
+    "bands",
+    "help",
+    "if_blank",
+    "reference",
+)
 _TOTAL = r"(-?[0-9]{1,9}(?:\.[0-9]+)?)"
 _OUTCOME_NAMES = ("event", "status")
 
@@ -220,12 +231,21 @@ def _field(name: str, given: object) -> Field:
         require(isinstance(given.get("whole", False), bool), "whole must be true or false")
         low, high = (_number(end, f"the range of {name}") for end in given["range"])
         kind = Kind.INTEGER if given.get("whole") else Kind.NUMBER
-        return replace(field, kind=kind, minimum=low, maximum=high)
+        return replace(field, kind=kind, minimum=low, maximum=high, words=_band_words(name, given))
     names = [_level_name(level) for level in listed or ()]
     require(len(names) > 1, f"{name} needs two levels or more")
     if sorted(names) == ["no", "yes"]:
         return replace(field, kind=Kind.YES_NO)
     return replace(field, kind=Kind.CHOICE, levels=tuple(Level(one, one) for one in names))
+
+
+def _band_words(name: str, given: Data) -> tuple[tuple[str, float], ...]:
+    if "bands" not in given:
+        return ()
+    texts = given["bands"]
+    if not (isinstance(texts, list) and (bands := read_bands(map(str, texts)))):
+        raise ValueError(f'write the bands of {name} as ["<=20", "20-50", ">50"]')
+    return tuple(bands.typical.items())
 
 
 def _level_name(level: object) -> str:
@@ -250,6 +270,7 @@ def _input_entries(field: Field, model: EquationModel) -> Data:
         entries |= {
             "range": [field.minimum, field.maximum],
             "whole": field.kind is Kind.INTEGER or "",
+            "bands": [word for word, _ in field.words] or "",
         }
     for key, values in (("if_blank", model.if_blank), ("reference", model.reference)):
         if (value := values.get(field.name)) is not None:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from prognostica.models.core.equations.equation import cubic_term
 from prognostica.models.core.stored import Data, indices, number, numbers, require
 from prognostica.models.metrics.logistic import expit
 
@@ -138,8 +139,46 @@ class Trees:
         return trees
 
 
-Classifier = Network | NaiveBayes | Trees
-FORMS: dict[str, type[Classifier]] = {"network": Network, "naive_bayes": NaiveBayes, "trees": Trees}
+@dataclass(frozen=True)
+class Regression:
+    """Logistic or Cox regression on the features, then on a spline term of each that is `bent`."""
+
+    weights: np.ndarray
+    intercept: float
+    """For Cox regression, the logarithm of the baseline cumulative hazard at the horizon."""
+    bent: np.ndarray
+    knots: np.ndarray
+    cox: bool
+
+    @staticmethod
+    def terms(features: np.ndarray, bent: np.ndarray, knots: np.ndarray) -> np.ndarray:
+        """What the weights multiply."""
+        return np.hstack([features, cubic_term(features[:, bent], *knots.T)])
+
+    def probability(self, features: np.ndarray) -> np.ndarray:
+        """The risk of the outcome."""
+        linear = self.terms(features, self.bent, self.knots) @ self.weights + self.intercept
+        return -np.expm1(-np.exp(np.minimum(linear, 10))) if self.cox else expit(linear)
+
+    @classmethod
+    def from_data(cls, data: Data, width: int) -> "Regression":
+        """A regression over this many features."""
+        bent, knots = np.empty(0, dtype=int), np.empty((0, 3))
+        if len(data["bent"]):
+            bent = indices(data["bent"], width, None)
+            knots = numbers(data["knots"], len(bent), 3)
+        require((np.diff(knots) > 1e-9).all() and isinstance(data["cox"], bool), "regression")
+        weights = numbers(data["weights"], width + len(bent))
+        return cls(weights, number(data["intercept"]), bent, knots, data["cox"])
+
+
+Classifier = Network | NaiveBayes | Trees | Regression
+FORMS: dict[str, type[Classifier]] = {
+    "network": Network,
+    "naive_bayes": NaiveBayes,
+    "trees": Trees,
+    "regression": Regression,
+}
 
 
 def classifier_to_data(classifier: Classifier) -> Data:

@@ -134,6 +134,7 @@ def field_to_data(field: Field) -> Data:
         "range": [max(field.minimum, -LARGEST), min(field.maximum, LARGEST)],
         "aliases": list(field.aliases),
         "levels": [[level.name, level.label, *level.aliases] for level in field.levels],
+        **({"words": [list(pair) for pair in field.words]} if field.words else {}),
     }
 
 
@@ -164,6 +165,7 @@ def field_from_data(data: Data) -> Field:
         help=help_text,
         required=data["required"],
         group=group,
+        words=tuple((_line(word), number(at, low, high)) for word, at in data.get("words", ())),
     )
 
 

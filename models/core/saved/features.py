@@ -1,11 +1,12 @@
 """From a condition's fields to the complete, standardised features that a classifier takes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from prognostica.data.bands import read_bands
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.models.core.saved.case_mix import FEWEST, CaseMix, Marginal, coarse
@@ -30,21 +31,31 @@ class Features:
     """The level that a nominal field's feature indicates."""
     centre: np.ndarray
     spread: np.ndarray
+    cuts: Mapping[str, list[float]]
+    """Where a number was recorded only as a band, the limits. Its level counts those below it."""
 
     @classmethod
     def fit(cls, values: pd.DataFrame, declared: Sequence[Field], seed: int) -> "Features":
         """Learn from one row per patient."""
+        bands = {field.name: read_bands(word for word, _ in field.words) for field in declared}
+        cuts = {name: found.cuts for name, found in bands.items() if found}
+        scales = {f.name: "nominal" if f.name in cuts else _kind(f) for f in declared}
         fitted = {
-            field: marginal
+            field.name: marginal
             for field in declared
             if field.kind is not Kind.TEXT
-            and (marginal := Marginal.fit(values[field.name].to_numpy(float), bool(field.choices)))
+            and (
+                marginal := Marginal.fit(
+                    _banded(values, [field.name], cuts)[:, 0], scales[field.name] != "measured"
+                )
+            )
         }
         if not fitted:
             raise InputError(f"No predictor differs between {FEWEST} or more of these patients.")
-        names, kinds = [field.name for field in fitted], [_kind(field) for field in fitted]
+        names, kinds = list(fitted), [scales[name] for name in fitted]
+        cuts = {name: limits for name, limits in cuts.items() if name in fitted}
         marginals = list(fitted.values())
-        rows = _rows(values, names, kinds, marginals)
+        rows = _as_seen(_banded(values, names, cuts), kinds, marginals)
         described = []
         for at, (kind, marginal) in enumerate(zip(kinds, marginals, strict=True)):
             known = rows[~np.isnan(rows[:, at]), at]
@@ -53,13 +64,14 @@ class Features:
                 described.append((at, level, feature.mean(), feature.std()))
         source, levels, centre, spread = np.array(described).T
         population = CaseMix.fit(rows, marginals, seed)
-        return cls(
-            names, kinds, population, source.astype(int), levels, coarse(centre), coarse(spread)
-        )
+        centre, spread = coarse(centre), coarse(spread)
+        return cls(names, kinds, population, source.astype(int), levels, centre, spread, cuts)
 
     def rows(self, values: pd.DataFrame) -> np.ndarray:
         """The fields' values, as (row, field)."""
-        return _rows(values, self.fields, self.kinds, self.population.marginals)
+        return _as_seen(
+            _banded(values, self.fields, self.cuts), self.kinds, self.population.marginals
+        )
 
     def encode(self, complete: np.ndarray, limited: bool = True) -> np.ndarray:
         """Features along the last axis, from values without blanks."""
@@ -110,18 +122,26 @@ class Features:
             numbers(data[k], len(source)) for k in ("level", "centre", "spread")
         )
         require((spread > 1e-12).all(), "spread")
-        return cls(fields, kinds, population, source, level, centre, spread)
+        cuts = {name: numbers(at, None).tolist() for name, at in data.get("cuts", {}).items()}
+        require(all(name in fields and at == sorted(at) for name, at in cuts.items()), "cuts")
+        return cls(fields, kinds, population, source, level, centre, spread, cuts)
 
 
 def _kind(field: Field) -> str:
-    return "measured" if not field.choices else "ordered" if field.ordered else "nominal"
+    return "ordered" if field.ordered else "nominal" if field.choices else "measured"
 
 
-def _rows(
-    values: pd.DataFrame, names: list[str], kinds: list[str], marginals: list[Marginal]
-) -> np.ndarray:
-    """A level that the centre hardly saw counts as its neighbour, or else as unknown."""
+def _banded(values: pd.DataFrame, names: list[str], cuts: Mapping[str, list[float]]) -> np.ndarray:
     rows = values[names].to_numpy(dtype=float, copy=True)
+    for column, name in zip(rows.T, names, strict=True):
+        if name in cuts:
+            known = ~np.isnan(column)
+            column[known] = np.searchsorted(cuts[name], column[known])
+    return rows
+
+
+def _as_seen(rows: np.ndarray, kinds: list[str], marginals: list[Marginal]) -> np.ndarray:
+    """A level that the centre hardly saw counts as its neighbour, or else as unknown."""
     for column, kind, marginal in zip(rows.T, kinds, marginals, strict=True):
         if kind == "nominal":
             column[~np.isin(column, marginal.values)] = np.nan

@@ -16,12 +16,18 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.errors import InputError
-from prognostica.data.fields import Kind
+from prognostica.data.fields import Field, Kind
 from prognostica.data.files import write_file
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.equations.model import EquationModel
 from prognostica.models.core.model import Evidence, RiskModel
-from prognostica.models.core.saved.declaration import declaration_of, declared_condition, with_model
+from prognostica.models.core.saved.added import added_to, read_added, with_added
+from prognostica.models.core.saved.declaration import (
+    declaration_of,
+    declared_condition,
+    field_to_data,
+    with_model,
+)
 from prognostica.models.core.saved.recalibrated import Recalibrated
 from prognostica.models.core.saved.retrained import Retrained
 from prognostica.models.core.stored import Data, decode, encode, number, require
@@ -45,6 +51,7 @@ class SavedModel(Condition):
     def of(cls, content: bytes, condition: Condition) -> "SavedModel":
         """The model in a file's content, which is refused as `load_model` refuses it."""
         model = load_model(content, condition)
+        condition = with_added(condition, added_in(content))
         if condition.declared:
             condition = with_model(condition, model)
         declared = {one.name: getattr(condition, one.name) for one in fields(Condition)}
@@ -66,10 +73,13 @@ class SavedModel(Condition):
 
 def write_model(condition: Condition, model: RiskModel, origin: Data) -> str:
     """The file of a model, checked by loading it. `origin` says how and to whom it was fitted."""
+    added = [field for field in added_to(condition) if field.name in model.inputs]
+    condition = with_added(condition, ())
     saved = {
         "condition": condition.name,
         **origin,
         **({"declaration": declaration_of(condition)} if condition.declared else {}),
+        **({"added": list(map(field_to_data, added))} if added else {}),
         "fields": _meanings(condition),
         "form": model.form,
         "parameters": model.to_data(),
@@ -94,11 +104,18 @@ def condition_in(content: bytes) -> Condition | str:
         return declared_condition(name, saved["declaration"]) if "declaration" in saved else name
 
 
+def added_in(content: bytes) -> tuple[Field, ...]:
+    """The predictors that a file adds to its condition's own."""
+    with _refusing_damage():
+        return read_added(_verified(content))
+
+
 def load_model(content: bytes, condition: Condition) -> RiskModel:
     """The model in a file's content. A damaged, foreign or newer file raises InputError."""
     with _refusing_damage():
         saved = _verified(content)
         _check_meant_for(saved, condition)
+        condition = with_added(condition, read_added(saved))
         require(saved["form"] in condition.saved_forms, "form")
         model = _build(saved["form"], saved["parameters"], condition, _evidence(saved, condition))
         _try_out(model, condition)

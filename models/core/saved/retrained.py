@@ -9,9 +9,15 @@ import pandas as pd
 
 from prognostica.data.fields import Field
 from prognostica.models.core.model import Evidence, Explanation, RiskModel
-from prognostica.models.core.saved.calibration import Calibration, logistic_covariance, risk_frame
+from prognostica.models.core.saved.calibration import (
+    Calibration,
+    log_odds,
+    logistic_covariance,
+    risk_frame,
+)
 from prognostica.models.core.saved.classifiers import (
     Classifier,
+    Regression,
     Trees,
     classifier_from_data,
     classifier_to_data,
@@ -102,7 +108,9 @@ class Retrained(RiskModel):
 
     def _log_odds(self, complete: np.ndarray) -> np.ndarray:
         matrix = self.features.encode(complete.reshape(-1, complete.shape[-1]))
-        scores = score_log_odds(self.classifier.probability(matrix))
+        # A regression gives risks, which must stay those of its equation.
+        scale = log_odds if isinstance(self.classifier, Regression) else score_log_odds
+        scores = scale(self.classifier.probability(matrix))
         return self.calibration.apply(scores).reshape(complete.shape[:-1])
 
     def to_data(self) -> Data:

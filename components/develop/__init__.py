@@ -1,0 +1,1 @@
+"""The page on which a new model is developed from any table."""
