@@ -123,7 +123,7 @@ def _show(
         for sample in samples if len(samples) <= _MOST_BUTTONS else ():
             report = partial(sample.report_html, condition, model)
             download(
-                f"Report: {plain(sample.file_name.removesuffix('.html'))}",
+                f"Report for {plain(sample.file_name.removesuffix('.html'))}",
                 report,
                 sample.file_name,
                 primary=True,

@@ -21,7 +21,7 @@ def test_a_list_is_told_from_one_variant_whose_names_disagree():
 def test_a_position_a_list_and_a_vcf(open_page, bare_server):
     page = open_page(f"{bare_server}/fviii")
     enter(page, "F8 variant", "X-154091426-C-T")
-    page.get_by_role("button", name="On GRCh37: c.6506G>A").click()
+    page.get_by_role("button", name="on GRCh37").click()
     expect(page.locator(".pg-note")).to_contain_text("NC_000023.11:g.154863151C>T", timeout=60_000)
     enter(page, "F8 variant", "c.6506G>A c.1834C>T Inv22")
     expect(page.get_by_test_id("stDataFrame")).to_contain_text("p.Arg612Cys", timeout=60_000)
@@ -31,7 +31,7 @@ def test_a_position_a_list_and_a_vcf(open_page, bare_server):
     page.locator("input[type=file]").set_input_files(file)
     settle(page)
     with page.expect_download() as download:
-        page.get_by_role("button", name="Report: S2").click()
+        page.get_by_role("button", name="Report for S2").click()
     report = download.value.path().read_text("utf-8")
     assert "p.Lys2039MetfsTer13" in report
     assert "Arg2169His" not in report

@@ -59,7 +59,7 @@ def read_genomic(gene: Gene, found: re.Match[str], stated: set[str], chosen: str
         with suppress(Unreadable):
             cdna = _read(alignment(gene, build), found).cdna
             name = found[0].upper() if found["link"] else found[0]
-            choices.append(Choice(f"On {build}: {cdna}", f"{name} ({build})"))
+            choices.append(Choice(f"{cdna} on {build}", f"{name} ({build})"))
     raise Unreadable(
         f"the genomic position does not say its build. Choose {' or '.join(BUILDS)}", *choices
     )
