@@ -25,6 +25,10 @@ from prognostica.models.variants.names import read_variant
 
 MAX_ROWS = 5000
 _MOST_BUTTONS = 8
+_GUIDE = (
+    "Each figure describes an affected male, not a carrier. A download gives each inhibitor "
+    "figure's population and source."
+)
 _LINES = r"[^\r\n]+"
 
 
@@ -118,7 +122,9 @@ def _show(
         placeholder="",
         alt="Each variant's names and result, or its problem",
     )
-    st.caption(plain(" ".join((*table.notes, f"{model.evidence.label}.", *condition.caveats[:1]))))
+    st.caption(
+        plain(" ".join((*table.notes, _GUIDE, f"{model.evidence.label}.", *condition.caveats[:1])))
+    )
     with st.container(horizontal=True):
         for sample in samples if len(samples) <= _MOST_BUTTONS else ():
             report = partial(sample.report_html, condition, model)

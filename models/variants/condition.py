@@ -63,6 +63,7 @@ def _variant_field(gene: Gene) -> Field:
         aliases=(
             *("HGVS cDNA", "HGVSc", "cDNA", "cDNA change", "nucleotide change", "DNA change"),
             *(f"{gene.symbol} variant", f"{gene.symbol} mutation", "mutation", "genotype", "HGVS"),
+            *("AAChange.refGene", "AAChange.refGeneWithVer", "AAChange.ensGene"),
         ),
         help=f"As the laboratory wrote it: {names.as_cdna}, {names.as_protein}, "
         f"{names.in_one_letter} or legacy {names.as_legacy}.",

@@ -63,7 +63,7 @@ def _inflated(first: bytes, stream: BinaryIO) -> Iterator[bytes]:
     try:
         with igzip.open(io.BufferedReader(source), "rb") as text:
             yield from iter(lambda: text.read(_PIECE), b"")
-    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:
+    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise InputError(CUT_SHORT) from error
     # A bgzip file that is cut between two blocks is sound gzip, and lacks only its end marker.
     if first[3] & 4 and first[12:14] == b"BC" and source.last != _BGZF_END:
