@@ -103,6 +103,7 @@ class Answers:
         file = self.clinical.consensus_file
         self._benign = likely_benign(file) if file else frozenset()
         self._named = {*self.clinical.by_variant, *self.clinical.discrepant}
+        self._places: dict[tuple, tuple[str, ...]] = {}
 
     def key(self, variant: Variant) -> Hashable:
         """Equal for variants with one answer, as most substitutions in a domain are."""
@@ -114,8 +115,10 @@ class Answers:
             or variant.hgvs in self._named
         ):
             return variant[1:]
-        domain = self.gene.domain_index[variant.position - 1]
-        return domain, _is_likely_severe(variant), *notes.cautions(variant)
+        if (place := (variant.position, variant.bases)) not in self._places:
+            domain = self.gene.domain_of(variant.position).name
+            self._places[place] = domain, *notes.cautions(variant)
+        return self._places[place], _is_likely_severe(variant)
 
     def answer(self, variant: Variant) -> Answer:
         """Everything that is known of one variant."""
