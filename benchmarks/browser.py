@@ -101,7 +101,7 @@ def other_pages(folder: Path) -> Iterator[Pair]:
         "/": ".pg-evidence",
         "/structure": "[data-colouring] canvas",
         "/performance": ".scatterlayer .trace",
-        "/methods": "table",
+        "/methods": ".pg-evidence",
         "/cohort": "input[type=file]",
     }
 
@@ -120,7 +120,10 @@ def other_pages(folder: Path) -> Iterator[Pair]:
     ):
         for path, content in drawn.items():
             baseline = seconds(browser, plain, ".scatterlayer .trace")
-            yield Pair(f"Opening `{path}`", seconds(browser, ours + path, content), baseline, None)
+            target = 1.15 if path in ("/structure", "/performance") else None
+            yield Pair(
+                f"Opening `{path}`", seconds(browser, ours + path, content), baseline, target
+            )
 
 
 def _compare(work: str, controls: list[Any], texts: list[Sequence[str]], key: str) -> Pair:

@@ -21,6 +21,21 @@ CHART = "structure_heat_map"
 BY_CHEMISTRY = "GAPVLIMCFYWSTNQDEHKR"
 
 
+READY = "structure_heat_map_ready"
+_HEIGHT = 460
+_PATIENCE_MILLISECONDS = 8000
+_WAIT_FOR_MOLECULE = f"""
+export default function ({{ setTriggerValue }}) {{
+  const limit = Date.now() + {_PATIENCE_MILLISECONDS};
+  const timer = setInterval(() => {{
+    if (document.querySelector('.pv-viewer[aria-busy="false"]') || Date.now() > limit)
+      setTriggerValue("drawn", true);
+  }}, 500);
+  return () => clearInterval(timer);
+}}
+"""
+
+
 @st.fragment
 def heat_map(table: ScoreTable) -> None:
     """The zoomable map. The viewer hears clicks on it."""
@@ -44,13 +59,24 @@ def heat_map(table: ScoreTable) -> None:
             label_visibility="collapsed",
         )
     alt = "Heat map of the severity score at each position for each new amino acid"
-    plotting.show(heat_map_figure(table, *regions[region]), CHART, alt)
+    if st.session_state.get(READY):
+        plotting.show(heat_map_figure(table, *regions[region]), CHART, alt)
+    else:
+        _wait_for_molecule()
     st.caption(
         "Drag across the map to zoom, double-click to zoom out, and click to find a residue in "
         f"3D. {blank if unranked else 'Blank'} cells are the reference residue. The grey line "
         "under the map marks residues outside the crystal structure, where any scores are "
         "weaker."
     )
+
+
+def _wait_for_molecule() -> None:
+    """Hold the map's place. Loading Plotly would keep the browser from the molecule above it."""
+    placeholder = f'<div style="height:{_HEIGHT}px">Loading the map…</div>'
+    name = "structure_heat_map_wait"
+    component = st.components.v2.component(name, html=placeholder, js=_WAIT_FOR_MOLECULE)
+    component(key=name, on_drawn_change=lambda: st.session_state.update({READY: True}))
 
 
 def heat_map_figure(table: ScoreTable, first: int, last: int) -> go.Figure:
@@ -76,7 +102,7 @@ def heat_map_figure(table: ScoreTable, first: int, last: int) -> go.Figure:
         x="Residue (HGVS numbering)",
         y="New amino acid",
         basis=f"Severity score. {escape(table.evidence.label)}",
-        height=460,
+        height=_HEIGHT,
         margin={"t": 56},
         xaxis={**limits, "maxallowed": last + 0.5, "tickformat": "d", "labelalias": names}
         | {"showgrid": False, "zeroline": False, "ticklabelstandoff": 8},

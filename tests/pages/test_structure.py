@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from prognostica.components import palette
 from prognostica.components.viewer.colourings import NO_VALUE, by_severity
-from prognostica.components.viewer.heat_map import heat_map_figure
+from prognostica.components.viewer.heat_map import READY, heat_map_figure
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.core.model import Evidence
 from prognostica.models.variants.reference import AMINO_ACIDS
@@ -19,7 +19,9 @@ from tests.dashboard import ROOT
 
 
 def open_app():
-    return AppTest.from_file(ROOT / "pages" / "structure.py", default_timeout=60)
+    app = AppTest.from_file(ROOT / "pages" / "structure.py", default_timeout=60)
+    app.session_state[READY] = True
+    return app
 
 
 def sent(app):

@@ -1,6 +1,6 @@
 // The viewer around a stage: it turns the server's choices into a scene and the user's into events.
 
-import { loadMolecule, loadStyles } from "./assets.js";
+import { loadMolecule, loadScript, loadStyles } from "./assets.js";
 import { listen } from "./input.js";
 import { legend, make, MARKUP } from "./markup.js";
 import { MolecularStage } from "./molecular_stage.js";
@@ -17,6 +17,9 @@ const ZOOMS = { "+": 1.35, "=": 1.35, "-": 1 / 1.35 };
 const viewers = new Map();
 
 export async function mount({ parentElement, data, setTriggerValue }) {
+  // These start now, side by side. Drawing waits for them, and reports any failure.
+  if (!data.compact)
+    Promise.allSettled([loadMolecule(data.molecule), data.library && loadScript("3Dmol-min.js")]);
   await loadStyles("viewer.css");
   if (!viewers.has(data.name)) viewers.set(data.name, new Viewer());
   const viewer = viewers.get(data.name);
