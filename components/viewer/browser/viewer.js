@@ -105,7 +105,7 @@ class Viewer {
     // The camera may be close up on a part that has just been hidden.
     const refiltered = this.hidden !== String(data.hidden);
     this.hidden = String(data.hidden);
-    if (this.unframed || (refiltered && !target)) this.frame();
+    if (this.unframed || (refiltered && !this.hasAnyInView())) this.frame();
     this.unframed = false;
     const drawn = stage.show(this.scene);
     if (data.zoom !== this.zoomed) {
@@ -197,6 +197,12 @@ class Viewer {
       return [element];
     });
     this.part("labels").replaceChildren(...elements);
+  }
+
+  hasAnyInView() {
+    const { centre, reach, molecule } = this.stage;
+    const isNear = (point) => reach > Math.hypot(...point.map((at, axis) => at - centre[axis]));
+    return molecule.residues.some((one) => this.scene.shows(one.position) && isNear(one.centre));
   }
 
   /** Face the molecule, with every domain that is shown in view. */
