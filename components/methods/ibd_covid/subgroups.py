@@ -11,7 +11,7 @@ from prognostica.components import address, palette
 from prognostica.components.methods.charts import bar_chart, grid_chart
 from prognostica.components.methods.ibd_covid.sample import EVIDENCE, Sample, varied_sample
 from prognostica.components.methods.topic import explain_gap, introduce, text_table
-from prognostica.components.performance.traces import chart
+from prognostica.components.performance.traces import Trace, chart
 from prognostica.components.plotting import show
 from prognostica.models.metrics.wording import p_value
 from prognostica.models.papers.ibd_covid import paper, subgroups
@@ -102,12 +102,12 @@ def _map(
     scores = projection.scores[:_POINTS].round(2)
     colours, symbols = np.array(_MARKS)[sample.patients[OUTCOME].cat.codes[:_POINTS]].T.tolist()
     marker = {"color": colours, "symbol": symbols, "size": 6, "opacity": 0.8, "line": {"width": 0}}
-    points = {"x": scores[:, 0], "y": scores[:, 1], "marker": marker, "showlegend": False}
-    legend = [
+    points: Trace = {"x": scores[:, 0], "y": scores[:, 1], "marker": marker, "showlegend": False}
+    legend: list[Trace] = [
         {"x": [None], "y": [None], "name": name, "marker": {"color": colour, "symbol": symbol}}
         for name, (colour, symbol) in zip(OUTCOMES, _MARKS, strict=True)
     ]
-    traces = [trace | {"mode": "markers"} for trace in (points, *legend)]
+    traces = [{"mode": "markers", **trace} for trace in (points, *legend)]
     basis = f"{sample.basis}; {len(scores):,} shown"
     figure = chart(traces, basis, *titles, height=420, hovermode=False)
     figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
