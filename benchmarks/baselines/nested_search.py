@@ -26,6 +26,7 @@ time = table["rtime"].clip(upper=horizon + 1).to_numpy()
 outcome = Surv.from_arrays(event, time)
 columns = ["age", "meno", "size", "grade", "nodes", "pgr", "er", "hormon"]
 features = pd.get_dummies(table[columns], drop_first=True).astype(float)
+features.columns = features.columns.str.replace("<", "under")
 terms = features.copy()
 for name in ("age", "nodes", "pgr", "er"):
     x = features[name].clip(upper=features[name].mean() + 3 * features[name].std())

@@ -162,7 +162,7 @@ def _declare(table: Table, header: str, name: str, kind: str | None) -> Predicto
     if kind in (None, "yes-no") and binary:
         return Predictor(header, "yes-no", yes_no)
     if kind in (None, "bands") and bands:
-        high = _round_up(10 * max(bands.typical.values()))
+        high = _round_up(3 * max(bands.typical.values()))
         advice = f"A number, or one of {', '.join(bands.typical)}. Only its band counts."
         field = replace(base, minimum=0, maximum=high, words=tuple(bands.typical.items()))
         return Predictor(header, "bands", replace(field, help=advice))
