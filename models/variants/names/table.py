@@ -82,7 +82,8 @@ def _answer(gene: Gene, readings: list[Reading]) -> tuple[list[Answer], list[int
     """The distinct answers, and each reading's place among them: -1 if it has no variant."""
     known = Answers(gene)
     places: dict[Hashable, int] = {}
-    answers, chosen = [], []
+    answers: list[Answer] = []
+    chosen = []
     for reading in readings:
         at = places.setdefault(known.key(reading.variant), len(places)) if reading.variant else -1
         if reading.variant and at == len(answers):
