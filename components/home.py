@@ -15,6 +15,7 @@ _TOOLS = {
     "methods": "For teachers and researchers: each paper's methods, rebuilt beside its results.",
     "cohort": "Score, validate, recalibrate and retrain on your centre's own spreadsheet.",
     "typed": "Turn any published logistic, Cox or points model into a calculator, and test it.",
+    "develop": "Build and check a model for any outcome, from a table of your own patients.",
 }
 
 

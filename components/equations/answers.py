@@ -77,6 +77,8 @@ def _input(given: Mapping[str, str], name: str) -> Data:
     values = " ".join(given.get(f"values.{name}", "").split())
     if found := _RANGE.fullmatch(values):
         entries |= {"range": [_number(found[1]), _number(found[2])], "whole": bool(found[3])}
+        if bands := given.get(f"bands.{name}"):
+            entries["bands"] = next(csv.reader([bands], skipinitialspace=True))
         return entries | {key: _number(entries[key]) for key in keys[3:] if key in entries}
     if "," not in values:
         raise InputError(f'Give the values of {name}: a range such as "0 to 60", or "no, yes".')

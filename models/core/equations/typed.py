@@ -54,6 +54,8 @@ def read_entries(content: bytes) -> Data:
         raise InputError(f"No typed-in model is larger than {MAX_BYTES // 10**6} MB.")
     try:
         text = content.decode("utf-16" if content[:2] == b"\xff\xfe" else "utf-8-sig")
+        # Text that is pasted from a paper brings its own spaces and line endings.
+        text = re.sub("\r\n?", "\n", text).replace("\u00a0", " ")
         # The TOML reader's cost grows with the square of a dotted key's length.
         require(not re.search(r"(?m)^[\[ \t]*(?:[\w\"' -]{1,80}\.){50}", text), "a key is too long")
         return tomllib.loads(text)

@@ -19,6 +19,7 @@ MAX_FIELDS = 200
 MAX_LEVELS = 100
 FORMS = (EquationModel.form, "recalibrated", "retrained")
 _NAME = r"[a-z0-9-]{1,50}-[0-9a-f]{6}"
+_JOINERS = re.compile("[\u200c\u200d]")
 _RESERVED = ("problem", "built_in_risk", "patient_id")
 _REMARKS = {POINTS: "Total points", FILLED: "Blanks filled"}
 _TEXTS = ("title", "audience", "citation", "model_name")
@@ -185,7 +186,9 @@ def _outcome(data: Data) -> Outcome:
 
 
 def _line(value: object) -> str:
-    if not (isinstance(value, str) and len(value) <= 2000 and value.isprintable()):
+    if not (
+        isinstance(value, str) and len(value) <= 2000 and _JOINERS.sub("", value).isprintable()
+    ):
         raise ValueError("each text must be one line of up to 2,000 printable characters")
     return value
 

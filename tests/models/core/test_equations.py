@@ -256,3 +256,8 @@ def test_the_published_model_has_its_published_figures_on_gbsg(reference_cohorts
     saved = prognostica.train(typed.typed_condition(in_days), gbsg, retrain=False, repeats=1).model
     assert saved.load_model().average == pytest.approx(found["event_rate"], abs=1e-3)
     assert saved.load_model().kind == "cox"
+
+
+def test_pasted_spaces_and_any_line_ending_give_the_same_model():
+    text = (TYPED / "breast.toml").read_text().replace(" = ", " =\u00a0").replace("\n", "\r")
+    assert typed.read_typed(text.encode("utf-8-sig")).name == load("breast").name
