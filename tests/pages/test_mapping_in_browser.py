@@ -1,5 +1,7 @@
 """A raw REDCap export, from upload to report without being edited."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
@@ -75,7 +77,8 @@ def test_a_raw_export_goes_from_upload_to_report(open_page, bare_server, tmp_pat
     dashboard.settle(page)
 
     click(page, "Fix")
-    choose(page, f"(Home), in {(plain['outcome'] == 'outpatient').sum()} rows", "Outpatient")
+    at_home = (plain["outcome"] == "outpatient").sum()
+    choose(page, re.compile(f"Home.* in {at_home} rows"), "Outpatient")
     choose(page, "Ward", "Hospitalised and recovered")
     click(page, "Apply")
     expect(page.get_by_text("600 of those have a known outcome")).to_be_visible()
