@@ -36,17 +36,17 @@ for name in ("age", "nodes", "pgr", "er"):
     terms[f"{name}'"] = first - (second * (high - low) - third * (mid - low)) / (high - mid)
 
 
-def inner(rows):
+def inner(rows: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
     return list(StratifiedKFold(5, shuffle=True, random_state=0).split(rows, event[rows]))
 
 
-def cox(rows):
+def cox(rows: np.ndarray) -> GridSearchCV:
     model = make_pipeline(StandardScaler(), CoxPHSurvivalAnalysis())
     grid = {"coxphsurvivalanalysis__alpha": settings["penalties"]}
     return GridSearchCV(model, grid, cv=inner(rows), n_jobs=-1).fit(terms.iloc[rows], outcome[rows])
 
 
-def classifier(kind, name, rows):
+def classifier(kind: type, name: str, rows: np.ndarray) -> GridSearchCV:
     censoring = CensoringDistributionEstimator().fit(outcome[rows])
     rows = rows[event[rows] | (time[rows] > horizon)]
     weight = 1 / censoring.predict_proba(np.minimum(time[rows], horizon))
@@ -55,7 +55,7 @@ def classifier(kind, name, rows):
     return search.fit(features.iloc[rows], event[rows], sample_weight=weight)
 
 
-aucs = {"regression": [], "xgboost": [], "random_forest": []}
+aucs: dict[str, list[float]] = {"regression": [], "xgboost": [], "random_forest": []}
 for fold in np.unique(folds):
     train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
     risks = {"regression": cox(train).predict(terms.iloc[test])}

@@ -173,10 +173,8 @@ def _declare(table: Table, header: str, name: str, kind: str | None) -> Predicto
         kind = kind or ("category" if header_legend(header) else None)
         if whole and (kind == "score" or (not kind and few and sizes.min() >= FEWEST)):
             # A scale starts at 0 or 1, whether or not these patients reach down to it.
-            limits = {"minimum": float(min(seen[0], 1)), "maximum": float(seen[-1])}
-            return Predictor(
-                header, "score", replace(base, kind=Kind.INTEGER, ordered=True, **limits)
-            )
+            field = replace(base, minimum=float(min(seen[0], 1)), maximum=float(seen[-1]))
+            return Predictor(header, "score", replace(field, kind=Kind.INTEGER, ordered=True))
         if kind in (None, "number"):
             return Predictor(header, "number", _measurement(base, numbers))
     if kind in (None, "category"):
