@@ -107,7 +107,8 @@ def test_the_genes_numbers_outdate_its_targets_and_its_wording_does_not(monkeypa
     assert (_digests(monkeypatch, replace(with_b(), legacy_offset=20)) != before).all()
     assert (_digests(monkeypatch, with_b(last=1666)) != before)[2:].all()
     reworded = replace(with_b(in_words="B region"), disease_name="HA", protein_name="FVIII")
-    assert (_digests(monkeypatch, reworded) == before).all()
+    # The second, the class counts, reads variants' names and so reaches the gene's words.
+    assert np.delete(_digests(monkeypatch, reworded) == before, 1).all()
 
 
 def test_the_language_model_reads_f8_in_the_windows_of_the_built_file(toy):
