@@ -15,7 +15,6 @@ from benchmarks import (
     genome,
     large_tables,
     libraries,
-    untidy,
 )
 
 BENCHMARKS = {
@@ -26,7 +25,6 @@ BENCHMARKS = {
     "pages": browser.other_pages,
     "score": commands.score,
     "large-tables": large_tables.large_tables,
-    "untidy": untidy.untidy,
     "answers": answers.answers,
     "validate": commands.validate,
     "censored": censored.censored,

@@ -116,8 +116,8 @@ def scan(gene: Gene, text: str, build: str | None = None) -> Mentions:
         partial(dna.intron_number_to_cdna, gene), _fold(_our_transcript(gene, text))
     )
     if "[" in text or "=/" in text:
-        for pattern, words in _GENOTYPES.items():
-            text = re.sub(pattern, words, text)
+        for genotype, words in _GENOTYPES.items():
+            text = re.sub(genotype, words, text)
     mentions, at = Mentions(gene, in_cis=bool(re.search(r"c\.\[[^]]+;[^]]+\](?!;)", text))), 0
     while (at := _after_gap(text, at)) < len(text):
         for pattern, record in _rules(gene):
