@@ -154,7 +154,8 @@ def score_rows(
     if shares:
         rounded = _round_keeping_sum(predicted.reindex(columns=shares))
         results = results.join(rounded[shares[::-1]])
-    results = results.join(rows.values[[*condition.findings, *condition.answers]])
+    found = rows.values[[*condition.findings, *condition.answers]]
+    results = results.join(found.astype(dict.fromkeys(found.select_dtypes("category"), "str")))
     if condition.conclude:
         for name, column in condition.conclude(model, usable).reindex(index).items():
             results[name] = results[name].fillna(column) if name in results else column
@@ -228,7 +229,7 @@ def _interpret(
     derived = condition.derive(values, conventions)
     barred: list[tuple[int, str, str]] = []
     if "problem" in derived:
-        causes = derived.pop("problem").fillna("").to_numpy(dtype=object)
+        causes = derived.pop("problem").to_numpy(dtype=object, na_value="")
         barred += [(row, "", causes[row]) for row in np.flatnonzero(causes).tolist()]
     values = pd.concat([values.drop(columns=derived.columns, errors="ignore"), derived], axis=1)
     for criterion in condition.eligibility:

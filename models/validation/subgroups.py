@@ -47,7 +47,7 @@ def groupings(cohort: Cohort, table: Table, spare: list[str]) -> dict[str, pd.Se
         # Text with many values would name patients, not groups.
         if text.nunique() <= min(MAX_SUBGROUPS, cohort.cases // FEWEST):
             found[label] = (
-                text.fillna("").astype("str").str.strip().replace("", UNKNOWN).astype("category")
+                text.astype("str").fillna("").str.strip().replace("", UNKNOWN).astype("category")
             )
     return {label: groups for label, groups in found.items() if groups.nunique() > 1}
 

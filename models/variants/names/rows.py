@@ -23,12 +23,12 @@ def read_rows(
     gene: Gene, values: pd.DataFrame, conventions: Conventions
 ) -> tuple[list[Reading], np.ndarray]:
     """The distinct readings, and which is each row's. A problem begins with its field's name."""
-    texts, proteins, genes, *others = (
+    names, proteins, genes, *others = (
         values[name].fillna("").tolist() if name in values else [""] * len(values)
         for name in _COLUMNS
     )
     distinct: dict[tuple[str, ...], int] = {}
-    keys = zip(texts, proteins, gene_problems(gene, genes, texts), *others, strict=True)
+    keys = zip(names, proteins, gene_problems(gene, genes, names), *others, strict=True)
     codes = np.array([distinct.setdefault(key, len(distinct)) for key in keys], dtype=int)
     return [_read_row(gene, conventions, *key) for key in distinct], codes
 
@@ -37,9 +37,14 @@ def name_columns(readings: Sequence[Reading], codes: np.ndarray) -> dict[str, An
     """`gene`, `cdna`, `grch37` and `grch38` for each row."""
     names = [names_of(one.variant) if one.variant else Names() for one in readings]
     return {
-        column: pd.array([row[at] for row in names], "str").take(codes)
+        column: texts([row[at] for row in names]).take(codes)
         for at, column in enumerate(Names._fields)
     }
+
+
+def texts(distinct: Sequence[object]) -> pd.Categorical:
+    """A column that holds each text once, however many rows repeat it."""
+    return pd.Categorical(pd.array(distinct, "str"))
 
 
 def _read_row(gene: Gene, conventions: Conventions, *cells: str) -> Reading:

@@ -12,7 +12,7 @@ from prognostica.models.variants.condition import ANSWER_FIGURES, ANSWERS, findi
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.held_out import held_out_risk
 from prognostica.models.variants.names.notes import against_reports, verdicts, withheld
-from prognostica.models.variants.names.rows import name_columns, read_rows
+from prognostica.models.variants.names.rows import name_columns, read_rows, texts
 from prognostica.models.variants.names.variant import Reading, Variant
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.score_table import ScoreTable, cells
@@ -35,7 +35,7 @@ def derive(gene: Gene, values: pd.DataFrame, conventions: Conventions) -> pd.Dat
     columns = list(zip(*rows, strict=True)) or [()] * len(names)
     return pd.DataFrame(
         {
-            name: (np.array(found, int) if name in _NUMBERS else pd.array(found, "str")).take(codes)
+            name: (np.array(found, int) if name in _NUMBERS else texts(found)).take(codes)
             for name, found in zip(names, columns, strict=True)
         }
         | name_columns(readings, codes)
@@ -95,9 +95,7 @@ def _answer(gene: Gene, readings: list[Reading]) -> tuple[list[Answer], list[int
 def _answer_columns(answers: list[Answer], chosen: np.ndarray) -> dict[str, object]:
     rows = [*(answer.cells() for answer in answers), (None,) * len(ANSWERS)]
     return {
-        name: (np.array(found, float) if name in ANSWER_FIGURES else pd.array(found, "str")).take(
-            chosen
-        )
+        name: (np.array(found, float) if name in ANSWER_FIGURES else texts(found)).take(chosen)
         for name, found in zip(ANSWERS, zip(*rows, strict=True), strict=True)
     }
 
