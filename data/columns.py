@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, dropwhile
 
 from prognostica.data.codings import Coding
 from prognostica.data.errors import InputError
@@ -38,8 +38,11 @@ def match_columns(
 ) -> dict[str, str]:
     """The header of each field that has one. A field's name beats its aliases, taken in order."""
     match: dict[str, str] = {}
-    ranks: dict[str, tuple[int, int]] = {}
-    for rank, name, header in sorted(_titled(headers, fields, codings), key=lambda found: found[0]):
+    ranks: dict[str, tuple[int, ...]] = {}
+    # In a table that has been scored, the user's own columns beat the results that follow them.
+    added = list(dropwhile(lambda header: header != "risk_low", headers))
+    titled = [((h in added, *rank), name, h) for rank, name, h in _titled(headers, fields, codings)]
+    for rank, name, header in sorted(titled, key=lambda found: found[0]):
         if ranks.get(name) == rank:
             raise InputError(
                 f'The columns "{match[name]}" and "{header}" could both be {name}. '

@@ -1,8 +1,11 @@
 """A target is out of date when what it uses changes, and only then."""
 
+import ast
 import importlib
 import itertools
 import sys
+from functools import cache
+from pathlib import Path
 from types import ModuleType
 
 import pytest
@@ -129,6 +132,23 @@ def test_labels_names_and_places_do_not(toy, change):
     assert build.fingerprint(toy(change)).digest == build.fingerprint(toy()).digest
 
 
+@cache
+def raising_lines(file):
+    nodes = ast.walk(ast.parse(Path(file).read_text(encoding="utf-8")))
+    raises = [node for node in nodes if isinstance(node, ast.Raise)]
+    return {line for node in raises for line in range(node.lineno, node.end_lineno + 1)}
+
+
+def words_a_refusal(frame):
+    """Whether the call is part of a `raise`, whose wording a fingerprint leaves out."""
+    while frame := frame.f_back:
+        file = frame.f_code.co_filename
+        ours = "models." in frame.f_globals.get("__name__", "") and file != "<string>"
+        if ours and frame.f_lineno in raising_lines(file):
+            return True
+    return False
+
+
 @pytest.mark.parametrize("name", ["fviii-classes", "ssc-registry", "methods-ssc-cohort"])
 def test_the_fingerprint_holds_every_function_that_a_build_runs(name, sources, tmp_path):
     reached = {(c.co_filename, c.co_name) for c in build.fingerprint(TARGETS[name]).functions}
@@ -136,7 +156,8 @@ def test_the_fingerprint_holds_every_function_that_a_build_runs(name, sources, t
 
     def note(frame, event, _):
         code, module = frame.f_code, frame.f_globals.get("__name__", "")
-        if event == "call" and "models." in module and "<" not in code.co_qualname:
+        ours = event == "call" and "models." in module and "<" not in code.co_qualname
+        if ours and not words_a_refusal(frame):
             ran.add((code.co_filename, code.co_name))
 
     sys.setprofile(note)

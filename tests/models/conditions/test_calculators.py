@@ -14,6 +14,7 @@ from prognostica.models.conditions.ssc.registry.cohort import simulate as simula
 from prognostica.models.conditions.ssc.registry.paper_models import load_paper_models
 from prognostica.models.core.outcomes import read_outcomes, table_fields
 from prognostica.models.core.scoring import score_patient, score_table
+from prognostica.models.validation.time_column import with_follow_up
 
 NAN = np.nan
 DRUGS = ("steroids", "thiopurine", "anti_tnf", "anti_integrin", "il12_23", "jak_inhibitor")
@@ -195,7 +196,7 @@ def test_the_papers_models_split_the_class_where_it_does():
         assert table[patients["who_fc"], patients["mrss"]].mean() == pytest.approx(0.18, abs=0.01)
 
 
-def test_long_follow_up_is_counted_and_short_follow_up_is_not():
+def test_survivors_count_until_last_seen_or_the_horizon():
     condition = get_condition("ssc")
     rows = ["alive,11", "no,5", "no,4.9", "dead,2.5", "yes,8", "no,"]
     text = "\n".join(
@@ -203,9 +204,9 @@ def test_long_follow_up_is_counted_and_short_follow_up_is_not():
     )
     table = read_table(text.encode(), "cohort.csv", table_fields(condition))
     match = match_columns(list(table.cells.columns), table_fields(condition))
-    np.testing.assert_equal(
-        read_outcomes(condition, table, match)["event"].tolist(), [0, 0, NAN, 1, NAN, 0]
-    )
+    found = with_follow_up(read_outcomes(condition, table, match), condition.outcome, table, match)
+    np.testing.assert_equal(found["event"].tolist(), [0, 0, 0, 1, NAN, NAN])
+    assert found["time"][:4].tolist() == [5, 5, 4.9, 2.5]
     assert score("ssc", text)["risk"].notna().all()
 
 
