@@ -19,6 +19,8 @@ ADDRESSES = [
     "performance",
     "methods",
     "cohort",
+    "typed",
+    "develop",
 ]
 DERIVED = ["joint-damage", "ssc", "ibd-covid"]
 

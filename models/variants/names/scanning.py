@@ -195,8 +195,7 @@ def _names_within(gene: Gene, text: str) -> list[Choice]:
         rf"(?<![a-z0-9])(?:{protein.PATTERN})(?![a-z0-9_])", "" if names else text
     ):
         with suppress(Unreadable):
-            if (name := protein.read_protein(gene, found)).fits():
-                names.append(str(name))
+            names += [fit.hgvs for fit in protein.read_protein(gene, found).fits().values()]
     return [Choice(f"Look up {name}", name) for name in dict.fromkeys(names)][:4]
 
 
