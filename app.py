@@ -11,7 +11,10 @@ from prognostica.components.viewer.routes import asset_routes
 from prognostica.models.core.deferred import Deferred
 
 ICON = Path(__file__).parent / "components" / "icon.svg"
-ROUTES = asset_routes(Deferred("prognostica.models.conditions.f8.gene:F8"))
+ROUTES = asset_routes(
+    Deferred("prognostica.models.conditions.f8.gene:F8"),
+    Deferred("prognostica.models.conditions.f9.gene:F9"),
+)
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 SCRIPTS = Path(__file__).parents[1] / "pages"
 _TITLES_AND_ICONS = {
     "home": ("Home", "home"),
-    "structure": ("Factor VIII in 3D", "deployed_code"),
+    "structure": ("Factors in 3D", "deployed_code"),
     "performance": ("Performance", "monitoring"),
     "methods": ("Methods", "science"),
     "cohort": ("Your patients", "table_chart"),

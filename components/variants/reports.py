@@ -5,7 +5,7 @@ from html import escape
 
 from prognostica.components.variants.answer import link_html
 from prognostica.data.errors import InputError
-from prognostica.models.variants.answer import Answer
+from prognostica.models.variants.answer import Answer, not_covered
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.names import Variant, read_variant
 from prognostica.models.variants.reported.entries import Entry, Reports, load_catalogue
@@ -34,6 +34,8 @@ def reports_html(variant: Variant, reports: Reports | None) -> str:
             f"{heading}<p>Not checked, since the list is not on this computer. It gives the "
             "severity and inhibitor history of each reported variant.</p>"
         )
+    if not reports.same and (reason := not_covered(variant)):
+        return f"{heading}<p>{escape(reason)}.</p>"
     if not (variant.hgvs or variant.exons or reports.same):
         return f"{heading}<p>Enter the cDNA name to look this variant up.</p>"
     absent = "" if reports.same else "<p>This variant is not listed.</p>"
@@ -80,7 +82,6 @@ def _row(entry: Entry) -> str:
         f"<td>{escape(entry.severity.capitalize())}</td>"
         f"<td>{escape(entry.inhibitor.capitalize())}</td></tr>"
     )
-    if entry.comments:
-        comment = f"Comment: {escape(entry.comments)}"
-        row += f'<tr><td colspan="3" class="variant-comment">{comment}</td></tr>'
+    for remark in filter(None, (entry.cases, entry.comments and f"Comment: {entry.comments}")):
+        row += f'<tr><td colspan="3" class="variant-comment">{escape(remark)}</td></tr>'
     return row

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import cast
 
+import numpy as np
+
 from prognostica.components.result import notes_html
 from prognostica.components.summary import printable_page
 from prognostica.components.variants.account import look_up
@@ -17,8 +19,10 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
 from prognostica.data.values import parse_table
+from prognostica.models.conditions import get_condition
 from prognostica.models.core.condition import Condition, Conventions
 from prognostica.models.core.model import RiskModel
+from prognostica.models.variants.by_gene import ByGene
 from prognostica.models.variants.names import Effect, Reading
 from prognostica.models.variants.names.rows import read_rows
 from prognostica.models.variants.ranking import offered
@@ -41,14 +45,16 @@ class Sample:
 
     def report_html(self, condition: Condition, model: RiskModel) -> str:
         """One self-contained page. A row with no result is listed with its reason."""
-        table = offered(cast(ScoreTable, model))
+        tables = model.tables.values() if isinstance(model, ByGene) else [cast(ScoreTable, model)]
+        by_gene = {table.gene: offered(table) for table in tables}
         sections, evidence, refused, deep = [], [], [], []
         for entered in self.entries:
             reading = entered.reading
             if (variant := reading.variant) is None:
                 refused.append(f"{entered.text}: {reading.problem}.".removeprefix(": "))
                 continue
-            case = look_up(condition, entered, variant, table)
+            own = get_condition(variant.gene.prefix) if len(by_gene) > 1 else condition
+            case = look_up(own, entered, variant, by_gene[variant.gene])
             # A genome has dozens of these in the gene, which would bury the finding.
             if variant.effect is Effect.DEEP_INTRONIC and case.reports and not case.reports.same:
                 deep.append(variant.cdna)
@@ -76,7 +82,10 @@ def samples_of(
 ) -> list[Sample]:
     """The rows by their sample or patient. A row that names neither stands alone."""
     values = parse_table(table, condition.inputs, match).values
-    readings, codes = read_rows(cast(ScoreTable, model).gene, values, conventions)
+    if isinstance(model, ByGene):
+        readings, codes = model.readings(values, conventions), np.arange(len(values))
+    else:
+        readings, codes = read_rows(cast(ScoreTable, model).gene, values, conventions)
     column = match_columns(list(table.cells), [_SAMPLE]).get(_SAMPLE.name)
     numbering, grouped = numbering_title(conventions), dict[str, list[Entered]]()
     for row, (text, code) in enumerate(zip(values["variant"].fillna(""), codes, strict=True)):

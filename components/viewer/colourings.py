@@ -6,10 +6,11 @@ from functools import cache
 from itertools import cycle
 
 import numpy as np
+import pandas as pd
 
 from prognostica.components import palette
 from prognostica.components.result import percent
-from prognostica.models.variants.gene import Gene
+from prognostica.models.variants.gene import Gene, Scan
 from prognostica.models.variants.residues import load_residues
 
 NO_VALUE = "#70757A"
@@ -83,6 +84,21 @@ def by_exposure(gene: Gene) -> Colouring:
         [*(f"{step}% exposed" for step in range(STEPS + 1)), "Not measured"],
         _EXPOSURE_SCALE,
         ("0% (buried)", "50%", "100% (exposed)"),
+    )
+
+
+@cache
+def by_secretion(scan: Scan) -> Colouring:
+    """Each residue's mean over its measured substitutions. It needs the source."""
+    scores = np.hstack(list(scan.read_scores()[list(scan.of_secretion)]))
+    return Colouring(
+        f"Mean secretion of each residue's substitutions, measured by {scan.name}",
+        _levels(pd.DataFrame(scores).mean(axis=1).to_numpy()),
+        _ramp(_EXPOSURE_SCALE),
+        [*(f"Secretion score {step / STEPS:.2f}" for step in range(STEPS + 1)), "Not measured"],
+        _EXPOSURE_SCALE,
+        ("0 (not secreted)", "0.5", "1 or more (normal)"),
+        [("Not measured", NO_VALUE)],
     )
 
 

@@ -67,11 +67,13 @@ def download_menu(table: ScoreTable, view: View, score_name: str, scores: np.nda
 def scored_pdb(molecule: Molecule, name: str, scores: np.ndarray, evidence: Evidence) -> str:
     """A PDB file whose remarks say what its numbers are."""
     gene = molecule.gene
+    has_leader = molecule.positions.min() <= gene.legacy_offset
+    below_one = f", or {gene.legacy_offset + 1} to a negative one" * bool(has_leader)
     remarks = (
         f"{caption(gene, molecule.kind)}.",
         f"B-factor column: {name}, in percent; {NO_SCORE:.0f} means no score.",
         f"{evidence.label}. A score assumes that the variant causes {gene.disease_name}.",
-        f"Residue numbers are legacy: add {gene.legacy_offset} for HGVS.",
+        f"Residue numbers are legacy: add {gene.legacy_offset} for HGVS{below_one}.",
         *(gene.structure.engineered.values() if molecule.kind == "crystal" else []),
         DISCLAIMER,
     )

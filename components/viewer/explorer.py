@@ -22,14 +22,19 @@ from prognostica.models.variants.viewer.search import both_names, find_residue
 
 MEAN, WORST, ONE = "Mean severity", "Worst severity", "One substitution"
 COLOURS = (MEAN, WORST, ONE, "Domain", "Exposure", "Centrality")
+SECRETION = "Secretion"
 _AMINO_ACIDS = {FULL_NAMES[code].capitalize(): code for code in AMINO_ACIDS}
 _SELECTED, _ZOOM, _SEARCH = "structure_selected", "structure_zoom", "structure_search"
+_SHOWN = "structure_gene"
 
 
 @st.fragment
 def explorer(table: ScoreTable, calculator: st.Page) -> None:
     """Everything that a change of view redraws."""
     gene = table.gene
+    if st.session_state.get(_SHOWN, gene.prefix) != gene.prefix:
+        _go_to(gene, None)
+    st.session_state[_SHOWN] = gene.prefix
     if position := st.session_state.pop(POSITION, None):
         _go_to(gene, position)
     controls = st.container(horizontal=True, vertical_alignment="bottom", key="structure_controls")
@@ -66,17 +71,16 @@ def explorer(table: ScoreTable, calculator: st.Page) -> None:
 def offer_sources(gene: Gene) -> None:
     """Say what is missing, with one button that fetches it."""
     wanted = {
-        gene.structure.crystal_file: (
-            "the atomic structure",
-            has_source(gene.structure.crystal_file),
-        ),
-        VIEWER_SCRIPT: ("the molecular viewer (3Dmol.js)", viewer_script()),
-        gene.structure.binding_sites_file: (
-            "the binding sites",
-            has_source(gene.structure.binding_sites_file),
-        ),
+        gene.structure.drawn_file: "the atomic structure",
+        VIEWER_SCRIPT: "the molecular viewer (3Dmol.js)",
+        gene.structure.binding_sites_file: "the binding sites",
+        gene.scan.source_file if gene.scan else "": "the measured secretion",
     }
-    missing = {file: adds for file, (adds, present) in wanted.items() if not present}
+    missing = {
+        file: adds
+        for file, adds in wanted.items()
+        if file and not (viewer_script() if file == VIEWER_SCRIPT else has_source(file))
+    }
     if missing:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(f"Not fetched yet: {', '.join(missing.values())}.", width="content")
@@ -84,10 +88,11 @@ def offer_sources(gene: Gene) -> None:
 
 
 def _colour_controls(gene: Gene) -> tuple[str, str]:
+    is_measured = bool(gene.scan and has_source(gene.scan.source_file))
     colour = address.one_of(
         st.selectbox,
         "Colour by",
-        COLOURS,
+        (*COLOURS, *[SECRETION] * is_measured),
         "colour",
         width=165,
         help="A severity score is the chance that a missense change gives severe disease, given "
@@ -106,8 +111,9 @@ def _colour_controls(gene: Gene) -> tuple[str, str]:
 
 def _filters(gene: Gene) -> tuple[tuple[str, ...], tuple[int, ...]]:
     only = address.some_of("Show only these domains", gene.structure.folded, "domains")
-    has_sites = has_source(gene.structure.binding_sites_file)
-    wants_sites = address.toggle("Binding sites", "sites", disabled=not has_sites)
+    file = gene.structure.binding_sites_file
+    has_sites = file and has_source(file)
+    wants_sites = file and address.toggle("Binding sites", "sites", disabled=not has_sites)
     names = (*gene.structure.folded, *gene.structure.linkers)
     hidden = tuple(
         name for name in names if only and gene.structure.linkers.get(name, name) not in only
@@ -132,6 +138,8 @@ def _colouring(
         return colourings.by_domain(gene)
     if colour == "Exposure":
         return colourings.by_exposure(gene)
+    if colour == SECRETION and gene.scan:
+        return colourings.by_secretion(gene.scan)
     if colour == "Centrality":
         return colourings.by_centrality(gene, detail)
     return colourings.by_severity(name, scores, detail and f"Already {detail.lower()}")

@@ -48,6 +48,10 @@ def heat_map(table: ScoreTable) -> None:
         f"The {unranked} {'are' if gene.unranked_domains[1:] else 'is'} blank, since the model "
         "cannot rank changes there; other blank"
     )
+    outside = (
+        " The grey line under the map marks residues outside the crystal structure, where any "
+        "scores are weaker."
+    ) * bool(gene.structure.crystal_file)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         st.subheader("Every substitution", anchor=False, width="content")
         region = address.one_of(
@@ -65,9 +69,7 @@ def heat_map(table: ScoreTable) -> None:
         _wait_for_molecule()
     st.caption(
         "Drag across the map to zoom, double-click to zoom out, and click to find a residue in "
-        f"3D. {blank if unranked else 'Blank'} cells are the reference residue. The grey line "
-        "under the map marks residues outside the crystal structure, where any scores are "
-        "weaker."
+        f"3D. {blank if unranked else 'Blank'} cells are the reference residue.{outside}"
     )
 
 

@@ -46,7 +46,7 @@ class View:
 def caption(gene: Gene, kind: Kind) -> str:
     """What is drawn."""
     if kind == "crystal":
-        return gene.structure.crystal_caption
+        return gene.structure.caption
     return "Schematic of the residue contact network, not the atomic structure"
 
 

@@ -36,6 +36,13 @@ _F8 = _gene_targets(
     consurf="f8.paper_data:read_consurf",
     compare="f8.comparisons:compare",
 ) | {"fviii-forward": Deferred("prognostica.models.conditions.f8.forward:build")}
+_F9 = _gene_targets(
+    "f9",
+    gene="f9.gene:F9",
+    labels="f9.eahad:read_labels",
+    consurf="f9.paper_data:read_consurf",
+    compare="f9.comparisons:compare",
+) | {"f9-inhibitors": Deferred("prognostica.models.conditions.f9.inhibitors:build")}
 _MODULES = {
     "joint-damage": "conditions.joint_damage.specification",
     "joint-damage-simulation": "conditions.joint_damage.simulation",
@@ -60,6 +67,8 @@ _MODULES = {
     "methods-ibd-states": "papers.ibd_covid.states",
     "methods-ibd-classifiers": "papers.ibd_covid.classifiers",
 }
-TARGETS = _F8 | {
-    name: Deferred(f"prognostica.models.{module}:build") for name, module in _MODULES.items()
-}
+TARGETS = (
+    _F8
+    | _F9
+    | {name: Deferred(f"prognostica.models.{module}:build") for name, module in _MODULES.items()}
+)

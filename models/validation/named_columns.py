@@ -176,7 +176,8 @@ def _cohort(
     identity = named_id[0] if named_id else match_columns(usual, [PATIENT_ID]).get(PATIENT_ID.name)
     # Carriers of one variant share its score, so they are one test of the model.
     by_name = not named_id and {"hgvs", "in_training"} <= set(table.cells)
-    grouping = Grouping("variant", ("hgvs",)) if by_name else Grouping()
+    names = tuple(name for name in ("gene", "hgvs") if name in table.cells)
+    grouping = Grouping("variant", names) if by_name else Grouping()
     return gather(
         _unknown_condition(declared, grouping),
         table,

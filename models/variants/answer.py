@@ -66,8 +66,17 @@ class Answer:
     def note(self) -> list[str]:
         """What is said of severity, with the most important first."""
         share = map(str, self.shares[-1:])
-        said = [self.lead, *self.cautions, *self.facts, *share, *self.unchecked]
+        said = [self.lead, *self.cautions, *self.facts, *self.cases, *share, *self.unchecked]
         return list(filter(None, said))
+
+    @property
+    def cases(self) -> list[str]:
+        """The patients behind each of the variant's entries."""
+        return [
+            f"{entry.variant.cdna or entry.variant.hgvs} is reported in {entry.cases}"
+            for entry in self.entries or ()
+            if entry.cases
+        ]
 
     @property
     def reported(self) -> dict[str, str]:
@@ -124,14 +133,15 @@ class Answers:
         """Everything that is known of one variant."""
         entries = self.catalogue.same(variant) if self.catalogue else None
         cautions = notes.cautions(variant) + self._discrepancy(variant, entries or [])
+        cautions += filter(None, [self.clinical.class_cautions.get(variant.class_name)])
         if (variant.position, variant.mutant) in (self._benign or ()):
             return Answer(LIKELY_BENIGN, BENIGN_NOTE, cautions, [], [], [], entries, [])
         lead = self.clinical.known_severe.get(variant.class_name, "")
-        shares = [] if lead else class_shares(variant)
+        shares = [] if lead or not_covered(variant) else class_shares(variant)
         facts = _facts(variant)
         if not (lead or shares):
-            acronym = self.gene.reported_in.acronym
-            facts.append(f"{acronym} grades no variant of this class, so no share is given")
+            ungraded = f"{self.gene.reported_in.acronym} grades no variant of this class"
+            facts.append(f"{not_covered(variant) or ungraded}, so no share is given")
         unchecked = [NO_CONSENSUS] if variant.mutant and self._benign is None else []
         verdict, inhibitors = "Severe" if lead else "", self._inhibitors(variant)
         return Answer(verdict, lead, cautions, facts, shares, inhibitors, entries, unchecked)
@@ -164,6 +174,15 @@ class Answers:
 def clinical_facts(gene: Gene) -> Clinical:
     """What the gene declares."""
     return gene.read_clinical() if gene.read_clinical else Clinical()
+
+
+def not_covered(variant: Variant) -> str:
+    """Why the list says nothing of the variant's class, as a clause, or "" if it covers it."""
+    database = variant.gene.reported_in
+    if not database.only_classes or variant.class_name in database.only_classes:
+        return ""
+    held = " and ".join(database.only_classes)
+    return f"The {database.acronym} cases in hand are of {held} variants only"
 
 
 def links(variant: Variant) -> dict[str, str]:

@@ -67,6 +67,8 @@ class Clinical:
     """These lead wherever there is one."""
     known_severe: Mapping[str, str] = field(default_factory=dict)
     """Groups that are one recurrent, severe variant, and so have no share: what to say instead."""
+    class_cautions: Mapping[str, str] = field(default_factory=dict)
+    """What must be said of any variant of a class."""
     discrepant: Mapping[str, str] = field(default_factory=dict)
     """How a variant's assays were reported to differ, and by whom."""
     consensus_file: str = ""

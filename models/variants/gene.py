@@ -78,9 +78,26 @@ class Database:
     """All that the model's labels come from, as it reads in a sentence."""
     source_file: str
     read_entries: Callable[[Path], pd.DataFrame]
-    """An edition's `cdna`, `protein`, `severity`, `inhibitor`, `comments`, `year` and `pubmed`."""
+    """An edition's `cdna`, `protein`, `severity`, `inhibitor`, `comments`, `year` and `pubmed`.
+
+    A list of patients adds `cases`, which sums up those of each variant in words.
+    """
     reference_files: tuple[str, ...] = ()
     """Other sources in which `read_entries` looks for references."""
+    only_classes: tuple[str, ...] = ()
+    """The classes of variant that it holds, if it does not hold them all."""
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A laboratory's measurements of nearly every substitution."""
+
+    name: str
+    source_file: str
+    read_scores: Callable[[], np.ndarray]
+    """Indexed [assay, position - 1, amino acid]. Normal is 1, none 0, and unmeasured NaN."""
+    of_secretion: tuple[int, ...]
+    """The assays that measure how much protein is secreted."""
 
 
 @dataclass(frozen=True)
@@ -90,8 +107,9 @@ class Structure:
     predicted_file: str = ""
     """AlphaFold's model, in HGVS numbering."""
     crystal_file: str = ""
-    """The structure that is drawn, in legacy numbering."""
-    crystal_caption: str = ""
+    """In legacy numbering."""
+    caption: str = ""
+    """Of the structure that is drawn."""
     engineered: Mapping[int, str] = field(default_factory=dict)
     """A note for each position at which the crystal differs from the reference."""
     second_chain_after: str = ""
@@ -109,6 +127,11 @@ class Structure:
     """A heading, then legacy numbers."""
     binding_site_corrections: Mapping[int, int] = field(default_factory=dict)
     binding_sites_in_words: str = ""
+
+    @property
+    def drawn_file(self) -> str:
+        """The crystal structure or, where there is none, the predicted one."""
+        return self.crystal_file or self.predicted_file
 
     @property
     def folded(self) -> tuple[str, ...]:
@@ -147,6 +170,7 @@ class Gene:
     uniprot_file: str = ""
     """The source of rs numbers."""
     read_clinical: Callable[[], Clinical] | None = None
+    scan: Scan | None = None
 
     def __hash__(self) -> int:
         return hash(self.prefix)

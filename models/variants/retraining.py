@@ -147,7 +147,7 @@ def _posterior(gene: Gene) -> _Posterior:
         training,
         noise=arrays["noise"].astype(float),
         report_noise=settings["report_noise"],
-        weights=np.array(list(settings["weights"].values())),
+        weights=np.array([settings["weights"][name] for name in _kernel(gene).terms]),
         link=Link(**settings["link"]),
         fitted=fitted,
         held_out=held_out,

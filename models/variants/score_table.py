@@ -16,6 +16,7 @@ DRIVER_LABELS = {
     "conservation": "Conservation across species",
     "burial": "Burial and packing in the fold",
     "change": "Size and chemistry of the change",
+    "measured": "Secretion and carboxylation in cells",
     "neighbours": "Severity reported here and nearby",
     "exon_edge": "Last base of an exon (splicing)",
     "uncertainty": "Unfolded region or thin evidence",

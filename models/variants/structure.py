@@ -1,4 +1,4 @@
-"""Build step: what the crystal structure says about each residue."""
+"""Build step: what the structure that is drawn says about each residue."""
 
 import warnings
 from pathlib import Path
@@ -20,7 +20,7 @@ _SURFACE_POINTS = 300
 
 def build(gene: Gene, out: Path) -> None:
     """Write `residues.parquet` and `contacts.parquet`."""
-    atoms = read_atoms(gene, gene.structure.crystal_file)
+    atoms = read_atoms(gene, gene.structure.drawn_file)
     contacts = find_contacts(atoms)
     measured = describe_residues(atoms).join(centralities(nx.Graph(contacts.tolist())))
     residues = measured.reindex(pd.RangeIndex(1, gene.length + 1, name="position"))

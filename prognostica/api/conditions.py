@@ -4,7 +4,7 @@ from pathlib import Path
 
 from prognostica.data.errors import InputError
 from prognostica.data.files import read_up_to
-from prognostica.models.conditions import NAMES, get_condition
+from prognostica.models.conditions import COMMAND_NAMES, NAMES, get_condition
 from prognostica.models.core.condition import Condition
 
 ConditionLike = Condition | str | Path
@@ -40,8 +40,9 @@ def find_condition(condition: ConditionLike) -> Condition:
     """The condition itself, the built-in one of this name, or the model in this file."""
     if isinstance(condition, Condition):
         return condition
-    if condition in NAMES:
+    if condition in COMMAND_NAMES:
         return get_condition(str(condition))
     if not Path(condition).exists():
-        raise InputError(f'"{condition}" is no model file, and not one of {", ".join(NAMES)}.')
+        names = ", ".join(COMMAND_NAMES)
+        raise InputError(f'"{condition}" is no model file, and not one of {names}.')
     return load_model(condition)

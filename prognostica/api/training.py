@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 from prognostica.api.conditions import ConditionLike, find_condition
 from prognostica.api.inputs import TableLike, TableOptions, read_cohort, read_input
 from prognostica.api.validation import texts
+from prognostica.data.errors import InputError
 
 if TYPE_CHECKING:
     from prognostica.api.results import TrainingResult
@@ -37,6 +38,8 @@ def train(
     from prognostica.models.validation.cohort import cohort_fields
 
     condition = find_condition(condition)
+    if not condition.saved_forms:
+        raise InputError(f"{condition.name} has no model of its own. Train each gene's in turn.")
     if predictors:
         read = read_input(table, cohort_fields(condition), condition, options)
         condition = add_predictors(condition, read.table, read.match, texts(predictors), {})

@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from prognostica.models.conditions import NAMES
+from prognostica.models.conditions import COMMAND_NAMES
 
 
 def add_condition(parser: argparse.ArgumentParser) -> None:
     """The condition, and how its table names things."""
-    choices = f"{', '.join(NAMES)}, or the path of a model file"
+    choices = f"{', '.join(COMMAND_NAMES)}, or the path of a model file"
     parser.add_argument("condition", metavar="CONDITION", help=choices)
     parser.add_argument("--numbering", choices=("hgvs", "legacy"), help="of protein names")
     parser.add_argument("--build", metavar="GRCh37|GRCh38", help="of genomic positions")

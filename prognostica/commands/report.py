@@ -30,12 +30,13 @@ def run(options: argparse.Namespace) -> None:
     from prognostica.api.inputs import TableOptions, read_input
     from prognostica.components.variants.samples import samples_of
     from prognostica.data import files
+    from prognostica.models.variants.by_gene import ByGene
     from prognostica.models.variants.score_table import ScoreTable
 
     name, folder = options.condition, options.output
     condition = api.load_model(options.model, name) if options.model else find_condition(name)
     model = condition.load_model()
-    if not isinstance(model, ScoreTable):
+    if not isinstance(model, ScoreTable | ByGene):
         raise InputError("Reports are written for a gene's variants. For this model, use `score`.")
     chosen: TableOptions = table_options(options)  # type: ignore[assignment]
     read = read_input(options.file, condition.inputs, condition, chosen)

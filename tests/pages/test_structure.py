@@ -10,6 +10,7 @@ from streamlit.testing.v1 import AppTest
 from prognostica.components import palette
 from prognostica.components.viewer.colourings import NO_VALUE, by_severity
 from prognostica.components.viewer.heat_map import READY, heat_map_figure
+from prognostica.data.sources import has_source
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.core.model import Evidence
 from prognostica.models.variants.reference import AMINO_ACIDS
@@ -115,3 +116,15 @@ def test_the_heat_map_puts_each_score_in_its_cell():
     value = cells.z[cells.y.index("His"), 2169 - cells.x0]
     assert value == pytest.approx(table.risk[2168, AMINO_ACIDS.index("H")])
     assert np.isnan(cells.z[cells.y.index("Arg"), 2169 - cells.x0])
+
+
+def test_factor_ix_has_its_own_molecule_and_forgets_the_other_proteins_residue():
+    app = open_app()
+    app.session_state["structure_selected"] = 2169
+    viewer, _ = sent(app.run().segmented_control("protein").set_value("f9").run().run())
+    assert (viewer["gene"]["title"], viewer["selected"]) == ("Factor IX", None)
+    assert len(viewer["colouring"]["levels"]) == 461
+    if has_source("multistep_scores.csv"):
+        app.selectbox("colour").select("Secretion").run()
+        # A lost disulphide bond stops secretion; the activation peptide is dispensable.
+        assert float(reading(app, 407).split()[-1]) < 0.5 < float(reading(app, 205).split()[-1])

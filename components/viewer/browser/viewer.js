@@ -120,7 +120,7 @@ class Viewer {
     this.root.dataset.colouring = data.colouring.title;
   }
 
-  async chooseStage(molecule, { library }) {
+  async chooseStage(molecule, { library, gene }) {
     const choices = hasWebGL() ? [library && MolecularStage, SpatialStage, FlatStage] : [FlatStage];
     if (this.stage?.molecule === molecule && this.library === library) return;
     const earlier = this.stage;
@@ -134,7 +134,8 @@ class Viewer {
         console.warn(error);
         continue;
       }
-      this.unframed = !(earlier instanceof Stage);
+      this.unframed = !(earlier instanceof Stage) || this.protein !== gene.title;
+      this.protein = gene.title;
       if (!this.unframed) this.stage.restore(earlier.camera());
       this.library = library;
       this.root.dataset.stage = Stage.name;

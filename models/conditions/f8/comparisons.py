@@ -15,12 +15,17 @@ from prognostica.data.store import read_arrays, write_json
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.conditions.f8.paper_data import read_alanine_scans, read_predictions
 from prognostica.models.metrics.calibration import brier
-from prognostica.models.metrics.discrimination import auc, auc_interval, compare_auc
+from prognostica.models.metrics.discrimination import auc
 from prognostica.models.training.algorithms import paper_algorithms
 from prognostica.models.variants.severity import design, process
 from prognostica.models.variants.severity.features import log_odds
 from prognostica.models.variants.severity.kernel import Kernel, cell_of
-from prognostica.models.variants.severity.validation import Tested, other_algorithms, rounded
+from prognostica.models.variants.severity.validation import (
+    Tested,
+    other_algorithms,
+    paired,
+    rounded,
+)
 
 
 def compare(tested: Tested, out: Path) -> pd.DataFrame:
@@ -62,15 +67,4 @@ def _on_champ(shared: pd.DataFrame) -> dict[str, Any]:
     return paired(shared, "severe", ["hemaclass", "esm", "prevalence"]) | {
         "brier": [brier(outcome, shared[name]) for name in ("risk", "hemaclass", "prevalence")],
         "hemaclass_correct": ((called["hemaclass"] >= high) == called["severe"]).mean(),
-    }
-
-
-def paired(rows: pd.DataFrame, outcome: str, rivals: list[str]) -> dict[str, Any]:
-    """Each AUC with its interval, and DeLong's paired test of our lead over each rival."""
-    tests = {name: compare_auc(rows[outcome], rows["risk"], rows[name]) for name in rivals}
-    return {
-        "count": len(rows),
-        "auc": {name: auc_interval(rows[outcome], rows[name]) for name in ("risk", *rivals)},
-        "lead": {name: test.difference for name, test in tests.items()},
-        "p": {name: test.p for name, test in tests.items()},
     }

@@ -11,7 +11,7 @@ import pandas as pd
 
 from prognostica.data.store import write_json
 from prognostica.models.conditions.f8.champ import OF_2020, OF_2022
-from prognostica.models.conditions.f8.comparisons import paired, with_rivals
+from prognostica.models.conditions.f8.comparisons import with_rivals
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.conditions.f8.labels import read_labels
 from prognostica.models.conditions.f8.paper_data import read_consurf, read_predictions
@@ -20,6 +20,7 @@ from prognostica.models.metrics.discrimination import auc_interval
 from prognostica.models.variants.severity import process
 from prognostica.models.variants.severity.features import load_features
 from prognostica.models.variants.severity.kernel import Kernel, cell_of
+from prognostica.models.variants.severity.validation import paired
 from prognostica.models.variants.structure import read_confidence
 
 

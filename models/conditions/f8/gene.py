@@ -87,7 +87,7 @@ F8 = Gene(
     structure=Structure(
         predicted_file="alphafold_P00451.pdb",
         crystal_file="2R7E.pdb",
-        crystal_caption="Crystal structure 2R7E (Shen et al. 2008)",
+        caption="Crystal structure 2R7E (Shen et al. 2008)",
         engineered={
             1857: "2R7E has an engineered serine at legacy 1838. "
             "Its scores are those of the normal Phe1857."

@@ -18,7 +18,7 @@ def other_gene(gene: Gene, name: str) -> str:
 def gene_problems(gene: Gene, genes: Sequence[str], variants: Sequence[str]) -> list[str]:
     """For each row, why its gene bars a result, or "". A blank is judged by the whole column."""
     foreign = {
-        name: other_gene(gene, name) for name in set(genes) if name and not _is_ours(gene, name)
+        name: other_gene(gene, name) for name in set(genes) if name and not is_ours(gene, name)
     }
     if not foreign:
         return [""] * len(genes)
@@ -39,11 +39,18 @@ def transcript_problem(gene: Gene, cell: str, variant: str) -> str:
     return f"{cell[:40]} is not the {gene.symbol} reference ({gene.transcript})"
 
 
+def is_named_in(gene: Gene, text: str) -> bool:
+    """Whether a variant's name carries the gene's symbol, protein or accession."""
+    known = gene.spellings
+    return bool(_as_word(f"{known.symbols}|{known.protein_names}|{known.accessions}").search(text))
+
+
 def _as_word(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z0-9])(?:{pattern})(?![a-z0-9])", re.IGNORECASE)
 
 
-def _is_ours(gene: Gene, cell: str) -> bool:
+def is_ours(gene: Gene, cell: str) -> bool:
+    """Whether a cell of a gene column names this gene, and nothing else."""
     spellings = gene.spellings
     rest, found = _as_word(f"{spellings.identifiers}|{spellings.accessions}").subn("", cell)
     return bool(found) and not re.sub(r"\bgene\b|[\s,;:/|()]", "", rest.lower())

@@ -25,6 +25,8 @@ class Entry(NamedTuple):
     year: str
     pubmed: str
     """IDs with a space between them."""
+    cases: str = ""
+    """The patients behind the entry, in words, where the database lists them."""
 
 
 class Reports(NamedTuple):
@@ -114,6 +116,7 @@ def named_variant(gene: Gene, cdna: str, protein: str) -> Variant | None:
 def _load(gene: Gene, path: Path, described_as: str, _version: int) -> Catalogue:
     listed = gene.reported_in.read_entries(path)
     listed["year"] = listed["year"].map("{:.0f}".format).replace("nan", "")
+    listed["cases"] = listed.get("cases", "")
     columns = (listed[name].tolist() for name in ("cdna", "protein", *Entry._fields[1:]))
     return Catalogue(gene, list(zip(*columns, strict=True)), described_as)
 

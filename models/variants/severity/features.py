@@ -28,12 +28,15 @@ class Feature:
 
 
 def load_features(
-    gene: Gene, consurf: np.ndarray | None = None, confidence: np.ndarray | None = None
+    gene: Gene,
+    consurf: np.ndarray | None = None,
+    confidence: np.ndarray | None = None,
+    scan: np.ndarray | None = None,
 ) -> list[Feature]:
-    """Every feature. The arguments are others' values for each residue, which are never stored.
+    """Every feature. The arguments are others' values, which are never stored.
 
-    Without ConSurf's rates, that feature is left out. Without AlphaFold's confidence, our own
-    estimate of it stands in.
+    Without ConSurf's rates or a scan's scores, those are left out. Without AlphaFold's confidence,
+    our own estimate of it stands in.
     """
     model = read_frame(gene.target("surroundings"), "residues.parquet")
     model["confidence"] = model["expected_confidence"] if confidence is None else confidence
@@ -52,6 +55,7 @@ def load_features(
         *_conservation(gene, esm, around, consurf),
         *_burial(gene, model, scales, native, around),
         *_change(scales, native, np.exp(esm["masked"])),
+        *_measured(scan),
     ]
     typical = reachable & ~gene.shed[:, None]
     features = [
@@ -161,6 +165,15 @@ def _change(
         yield f"new {name}", "chemistry", "new_residue", weight, scales[name]
     yield "to a charge", "chemistry", "new_residue", 0.6, np.abs(scales["charge"])
     yield "to proline", "chemistry", "new_residue", 0.5, proline
+
+
+def _measured(scan: np.ndarray | None) -> Iterator[tuple[Any, ...]]:
+    for at, scores in enumerate(() if scan is None else scan):
+        residue = pd.DataFrame(scores).mean(axis=1).to_numpy()[:, None]
+        filled = np.where(np.isnan(scores), residue, scores)
+        yield f"assay {at}", "measured", "measured", 3, filled
+        yield f"assay {at} at the residue", "measured", "measured", 1.5, residue
+        yield f"assay {at}", "measured", "assays", 1, filled
 
 
 def _single_base_changes(gene: Gene) -> tuple[np.ndarray, np.ndarray]:

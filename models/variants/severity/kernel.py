@@ -17,7 +17,8 @@ from prognostica.models.variants.severity.features import Feature
 
 TERMS = {
     # What burial and conservation mean in the fold says nothing about the parts that are shed.
-    "features": ("conservation", "burial", "change", "same_part"),
+    "features": ("conservation", "burial", "change", "same_part", "measured"),
+    "assays": ("assays",),
     "unfolded": ("unfolded",),
     "exon_edge": ("exon_edge",),
     "residue": ("same_residue",),
@@ -28,7 +29,12 @@ TERMS = {
 }
 NEIGHBOUR_FACTORS = ("same_residue", "region", "neighbour", "homologue", "embedding")
 # The features of each group share one length scale, their typical distance.
-_RADIAL_GROUPS = (("conservation", "burial", "change"), ("tolerance",), ("new_residue",))
+_RADIAL_GROUPS = (
+    ("conservation", "burial", "change", "measured"),
+    *(("tolerance",), ("new_residue",), ("assays",)),
+)
+SCAN_FACTORS = ("measured", "assays")
+"""These exist only where a laboratory has measured the substitutions."""
 _LINEAR = ("unfolded", "exon_edge")
 _EMBEDDINGS = ("embedding", "middle_embedding", "masked_embedding")
 
@@ -42,11 +48,14 @@ class Kernel:
         """`without` names families of features to leave out, or "neighbours"."""
         self.gene = gene
         kept = [feature for feature in features if feature.family not in without]
+        absent = set(SCAN_FACTORS) - {feature.factor for feature in kept}
         self._points = {factor: _points(gene, kept, factor) for factor in _LINEAR}
         for group in _RADIAL_GROUPS:
             spread = 2 * sum(feature.weight**2 for feature in kept if feature.factor in group)
             self._points |= {
-                factor: _points(gene, kept, factor) / (spread or 1) ** 0.5 for factor in group
+                factor: _points(gene, kept, factor) / (spread or 1) ** 0.5
+                for factor in group
+                if factor not in absent
             }
         closeness = read_arrays(gene.target("surroundings"), "closeness.npz")
         self._by_position = {name: array / np.float32(255) for name, array in closeness.items()}
@@ -57,7 +66,11 @@ class Kernel:
         }
         dropped = set(NEIGHBOUR_FACTORS if "neighbours" in without else ())
         dropped |= {"embedding"} if "language_model" in without else set()
-        self.terms = {name: term for name, term in TERMS.items() if dropped.isdisjoint(term)}
+        self.terms = {
+            name: tuple(factor for factor in term if factor not in absent)
+            for name, term in TERMS.items()
+            if dropped.isdisjoint(term) and not absent.issuperset(term)
+        }
 
     def factors(self, first: np.ndarray, second: np.ndarray) -> dict[str, np.ndarray]:
         """Each factor's matrix between two lists of cells."""

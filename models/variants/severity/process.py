@@ -58,7 +58,12 @@ def fit(stack: np.ndarray, labels: pd.DataFrame) -> GaussianProcess:
 
 
 def noise_terms(labels: pd.DataFrame) -> np.ndarray:
-    """Every label is noisy; more so with one report alone, and with no measured level."""
+    """Every label is noisy; more so with one report alone, and with no measured level.
+
+    Where the reports are counted `patients`, a label is their mean, and its noise falls with them.
+    """
+    if "patients" in labels:
+        return np.array([np.ones(len(labels)), 1 / labels["patients"]], dtype=np.float32)
     terms = [np.ones(len(labels)), labels["reports"] == 1, ~labels["measured"]]
     return np.array(terms, dtype=np.float32)
 

@@ -13,7 +13,7 @@ from prognostica.models.variants.score_table import ScoreTable
 from prognostica.models.variants.severity import process
 from prognostica.models.variants.severity.features import load_features
 from prognostica.models.variants.severity.kernel import Kernel, cell_of
-from prognostica.models.variants.severity.shapley import DRIVERS, Explainer
+from prognostica.models.variants.severity.shapley import Explainer
 from prognostica.models.variants.severity.tabulate import batches, on_grid, probabilities
 from prognostica.models.variants.structure import read_confidence
 
@@ -26,10 +26,9 @@ def build(
 ) -> None:
     """Write the score table, and in `posterior` what retraining needs."""
     labels = read_labels()
-    kernel, training = (
-        Kernel(gene, load_features(gene, read_consurf(), read_confidence(gene))),
-        cell_of(labels),
-    )
+    scan = gene.scan.read_scores() if gene.scan else None
+    features = load_features(gene, read_consurf(), read_confidence(gene), scan)
+    kernel, training = Kernel(gene, features), cell_of(labels)
     model = process.fit(kernel.stack(training, training), labels)
     explainer = Explainer(kernel, model, training)
     results = []
@@ -42,7 +41,8 @@ def build(
         gene.evidence,
         **probabilities(gene, model.link, mean, variance),
         contributions={
-            name: on_grid(gene, effect) for name, effect in zip(DRIVERS, effects, strict=True)
+            name: on_grid(gene, effect)
+            for name, effect in zip(explainer.drivers, effects, strict=True)
         },
         baseline=explainer.baseline,
         average=labels["severe"].mean(),
@@ -54,12 +54,17 @@ def build(
     np.savez_compressed(out / "scores.npz", allow_pickle=False, **arrays)
     write_json(out / "scores.json", {name: data[name] for name in data if name not in arrays})
 
+    noise = model.noise
+    if "patients" in labels:
+        # Each variant's own noise would spell out its number of patients, which is the source's.
+        several = labels["patients"].to_numpy() > 1
+        noise = np.where(several, noise[several].mean(), noise)
     posterior = {
         "mean": mean,
         "variance": variance,
         "held_out_mean": model.held_out[0],
         "held_out_variance": model.held_out[1],
-        "noise": model.noise,
+        "noise": noise,
     }
     compact = {name: array.astype(np.float16) for name, array in posterior.items()}
     np.savez_compressed(out / "posterior.npz", allow_pickle=False, **compact)

@@ -6,24 +6,29 @@ belong to one driver, so the estimates for all such hybrids are one matrix produ
 """
 
 from collections.abc import Mapping
+from itertools import chain
 
 import numpy as np
 
-from prognostica.models.variants.severity.kernel import NEIGHBOUR_FACTORS, Kernel, product
+from prognostica.models.variants.severity.kernel import (
+    NEIGHBOUR_FACTORS,
+    SCAN_FACTORS,
+    Kernel,
+    product,
+)
 from prognostica.models.variants.severity.process import CONSTANT_VARIANCE, GaussianProcess
 
 FACTORS_BY_DRIVER = {
     "conservation": ("conservation", "tolerance"),
     "burial": ("burial",),
     "change": ("change", "new_residue"),
+    "measured": SCAN_FACTORS,
     "neighbours": NEIGHBOUR_FACTORS,
     "exon_edge": ("exon_edge",),
     # This driver also holds the estimate's variance, which draws the risk towards 50%.
     "uncertainty": ("same_part", "unfolded"),
 }
-DRIVERS = tuple(FACTORS_BY_DRIVER)
 BACKGROUND_SIZE = 64
-_BIT = {name: 1 << at for at, names in enumerate(FACTORS_BY_DRIVER.values()) for name in names}
 
 
 class Explainer:
@@ -31,6 +36,13 @@ class Explainer:
 
     def __init__(self, kernel: Kernel, model: GaussianProcess, training: np.ndarray) -> None:
         self._kernel, self._model, self._training = kernel, model, training
+        used = set(chain(*kernel.terms.values()))
+        self.drivers = [name for name, own in FACTORS_BY_DRIVER.items() if used.intersection(own)]
+        self._bit = {
+            factor: 1 << at
+            for at, name in enumerate(self.drivers)
+            for factor in FACTORS_BY_DRIVER[name]
+        }
         mean, variance = model.estimate(kernel.stack(training, training), kernel.diagonal(training))
         risk = model.link.risk(mean, variance)
         ranks = (np.arange(BACKGROUND_SIZE) + 0.5) * len(training) / BACKGROUND_SIZE
@@ -43,7 +55,7 @@ class Explainer:
     def explain(self, cell: np.ndarray, variance: np.ndarray) -> np.ndarray:
         """One row per driver, one column per variant."""
         own = self._kernel.factors(cell, self._training)
-        coalitions = 1 << len(DRIVERS)
+        coalitions = 1 << len(self.drivers)
         parts: dict[tuple[str, ...], np.ndarray] = {}
         worth = np.empty((coalitions, len(cell)))
         for coalition in range(coalitions):
@@ -51,13 +63,13 @@ class Explainer:
             for weight, (name, term) in zip(
                 self._model.weights, self._kernel.terms.items(), strict=True
             ):
-                given = tuple(factor for factor in term if _BIT[factor] & coalition)
+                given = tuple(factor for factor in term if self._bit[factor] & coalition)
                 if (name, *given) not in parts:
                     parts[name, *given] = weight * self._hybrids(own, term, given)
                 mean += parts[name, *given]
-            spread = variance[:, None] if _BIT["unfolded"] & coalition else self._variance
+            spread = variance[:, None] if self._bit["unfolded"] & coalition else self._variance
             worth[coalition] = self._model.link.risk(mean, spread).mean(axis=1)
-        return _shapley_values(worth)
+        return _shapley_values(worth, len(self.drivers))
 
     def _hybrids(
         self, own: Mapping[str, np.ndarray], term: tuple[str, ...], given: tuple[str, ...]
@@ -68,13 +80,13 @@ class Explainer:
         return product(own, given) @ rest.T if given else rest.sum(axis=1)
 
 
-def _shapley_values(worth: np.ndarray) -> np.ndarray:
+def _shapley_values(worth: np.ndarray, drivers: int) -> np.ndarray:
     """From each coalition's worth, in a row numbered by its members' bits, to each driver's share.
 
     The library sees one case, whose inputs say which drivers are given, with an output per variant.
     """
     import shap
 
-    bits, everyone = 1 << np.arange(len(DRIVERS)), np.ones((1, len(DRIVERS)))
+    bits, everyone = 1 << np.arange(drivers), np.ones((1, drivers))
     explainer = shap.ExactExplainer(lambda given: worth[given.astype(int) @ bits], 0 * everyone)
-    return np.asarray(explainer(everyone, silent=True).values).reshape(len(DRIVERS), -1)
+    return np.asarray(explainer(everyone, silent=True).values).reshape(drivers, -1)

@@ -8,10 +8,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from prognostica.models.metrics.discrimination import auc_interval, compare_auc
 from prognostica.models.training.algorithms import Algorithm
 from prognostica.models.training.cross_validation import cross_validate
 from prognostica.models.training.splits import make_splits
@@ -81,7 +83,8 @@ def build(
     out: Path,
 ) -> None:
     """Write `variants.parquet`. `compare` gives other models' risks, and may write its own file."""
-    labels, features = read_labels(), load_features(gene, read_consurf(), read_confidence(gene))
+    labels, scan = read_labels(), gene.scan.read_scores() if gene.scan else None
+    features = load_features(gene, read_consurf(), read_confidence(gene), scan)
     kernel = Kernel(gene, features)
     fits, strata = Fits(kernel, labels), labels["mildest"] + labels["worst"]
     rows = labels["position"].to_numpy() - 1
@@ -102,7 +105,7 @@ def build(
 
     (split,) = make_splits(strata, design.FAMILY_FOLDS, 1, _SEED)
     results["every_family"] = fits.out_of_fold(split)["risk"]
-    for family in design.FAMILIES:
+    for family in (*design.FAMILIES, *["measured"] * bool(gene.scan)):
         reduced = Fits(Kernel(gene, features, without=[family]), labels)
         results[f"without_{family}"] = reduced.out_of_fold(split)["risk"]
 
@@ -131,6 +134,17 @@ def other_algorithms(tested: Tested, algorithms: Sequence[Algorithm]) -> pd.Data
     return pd.DataFrame({name: result.risk for name, result in fitted.items()}, labels.index)
 
 
+def paired(rows: pd.DataFrame, outcome: str, rivals: list[str]) -> dict[str, Any]:
+    """Each AUC with its interval, and DeLong's paired test of our lead over each rival."""
+    tests = {name: compare_auc(rows[outcome], rows["risk"], rows[name]) for name in rivals}
+    return {
+        "count": len(rows),
+        "auc": {name: auc_interval(rows[outcome], rows[name]) for name in ("risk", *rivals)},
+        "lead": {name: test.difference for name, test in tests.items()},
+        "p": {name: test.p for name, test in tests.items()},
+    }
+
+
 def rounded(results: pd.DataFrame) -> pd.DataFrame:
     """At the precision with which results are stored."""
     return results.astype(dict.fromkeys(results.select_dtypes("floating"), np.float32)).round(4)
@@ -143,7 +157,7 @@ def _unlinked(results: pd.DataFrame, together: list[str]) -> pd.DataFrame:
     among the rows of the same stratum, which leaves every figure as it was.
     """
     results = rounded(results.sort_values("risk_0")).reset_index(drop=True)
-    families = ["every_family", *(f"without_{family}" for family in design.FAMILIES)]
+    families = ["every_family", *results.filter(like="without_")]
     groups = [families, ["later", "earlier"]]
     groups += [[f"risk_{at}", f"p_mild_{at}"] for at in range(1, design.REPEATS)]
     groups += [[name] for name in results.columns.drop([*_STRATA, *together, *chain(*groups)])]

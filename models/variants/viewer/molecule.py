@@ -1,4 +1,4 @@
-"""The molecule to draw: the crystal structure if it was fetched, or else our schematic of it."""
+"""The molecule to draw: the atomic structure if it was fetched, or else our schematic of it."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +15,7 @@ from prognostica.models.variants.viewer.orientation import upright
 
 NO_SCORE = -1.0
 Kind = Literal["crystal", "schematic"]
+"""A predicted model stands as "crystal" for a protein that has none."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Molecule:
 
 def available_kind(gene: Gene) -> Kind:
     """The best molecule that can be drawn now."""
-    return "crystal" if has_source(gene.structure.crystal_file) else "schematic"
+    return "crystal" if has_source(gene.structure.drawn_file) else "schematic"
 
 
 @cache
@@ -77,9 +78,12 @@ def neighbours(gene: Gene) -> dict[int, list[int]]:
 
 
 def _crystal(gene: Gene) -> Molecule:
-    records = source_path(gene.structure.crystal_file).read_text(encoding="ascii").splitlines()
+    records = source_path(gene.structure.drawn_file).read_text(encoding="ascii").splitlines()
     preamble = tuple(line for line in records if line.startswith(("HELIX", "SHEET", "SSBOND")))
     atoms = tuple(line for line in records if line.startswith("ATOM"))
+    if not gene.structure.crystal_file:
+        # A predicted model comes in HGVS numbering.
+        atoms = tuple(f"{a[:22]}{gene.to_legacy(int(a[22:26])):4d}{a[26:]}" for a in atoms)
     positions = np.array([gene.from_legacy(int(atom[22:26])) for atom in atoms])
     points = np.array([(atom[30:38], atom[38:46], atom[46:54]) for atom in atoms], dtype=float)
     return Molecule(gene, "crystal", preamble, atoms, positions, upright(gene, positions, points))

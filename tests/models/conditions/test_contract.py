@@ -156,7 +156,7 @@ for name in NAMES:
     page = AppTest.from_file(f"{sys.argv[1]}/pages/{name.replace('-', '_')}.py", default_timeout=99)
     with patch("streamlit.page_link"):
         box = page.run().text_input[int(name == "ssc")]
-        box.input("R2169H" if name == "fviii" else "40").run()
+        box.input({"fviii": "R2169H", "f9": "T342M"}.get(name, "40")).run()
     assert not page.exception, page.exception
     assert any("pg-risk" in block.proto.body for block in page.get("html")), name
 heavy = ("sklearn", "xgboost", "shap", "prognostica.models.papers")

@@ -61,7 +61,7 @@ def with_checksum(model):
 def test_the_fixtures_cover_every_condition_and_form():
     models = [json.loads(content_of(name))["model"] for name in FIXTURES]
     classifiers = [one["parameters"]["classifier"] for one in models if one["form"] == "retrained"]
-    assert {one["condition"] for one in models} >= set(NAMES[:4])
+    assert {one["condition"] for one in models} >= set(NAMES) - {"f9"}
     assert {one["form"] for one in models} == {"recalibrated", "retrained", "score_table"}
     assert {one["form"] for one in classifiers} == {"network", "naive_bayes", "trees"}
 

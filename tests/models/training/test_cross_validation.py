@@ -76,7 +76,7 @@ def test_every_algorithm_learns_and_is_reproducible(name):
 
 
 def test_each_paper_has_its_algorithms():
-    assert [len(paper_algorithms(name)) for name in NAMES[:4]] == [6, 5, 7, 6]
+    assert [len(paper_algorithms(name)) for name in NAMES if name != "f9"] == [6, 5, 7, 6]
 
 
 @pytest.mark.parametrize("name", ["logistic", "knn"])

@@ -1,19 +1,29 @@
 """What the performance page shows for F8, computed from built (score, outcome) pairs."""
 
-import numpy as np
 import pandas as pd
 
 from prognostica.data.published import hemaclass as paper
 from prognostica.data.store import read_frame, read_json
 from prognostica.models.conditions.f8.gene import F8
-from prognostica.models.conditions.f8.performance import checks, rivals
+from prognostica.models.conditions.f8.performance import rivals
 from prognostica.models.conditions.f8.performance.model_card import model_card
-from prognostica.models.conditions.f8.performance.repeats import over_repeats
 from prognostica.models.core.condition import Performance
 from prognostica.models.training.algorithms import paper_algorithms
+from prognostica.models.variants.performance import checks
+from prognostica.models.variants.performance.repeats import over_repeats
+from prognostica.models.variants.performance.rivals import OURS
 from prognostica.models.variants.score_table import load_built_in
 from prognostica.models.variants.severity import design
 
+_PARTS = {
+    **{name: (name,) for name in ("A1", "A2", "A3", "C1", "C2")},
+    "Acidic regions": ("a1", "a2", "a3"),
+    "B domain and signal peptide": ("B", "Signal"),
+}
+_OF_LATER = (
+    f"In the last row, the variants that CHAMP dates from {design.LATER_FROM} on were also kept "
+    "out of the choice of features and kernel, though not of how the scores are calibrated."
+)
 _METHOD = (
     f"Nested {design.FOLDS}-fold cross-validation on real variants, one row per protein change. "
     f"The charts show the first of {design.REPEATS} repeats, with the paper's six algorithms "
@@ -27,25 +37,22 @@ def load_performance() -> Performance:
     variants = read_frame("fviii-validation", "variants.parquet")
     compared = read_json("fviii-validation", "comparisons.json")
     binary, table = variants.dropna(subset="severe"), load_built_in(F8)
-    columns = {rivals.OURS: "risk_0"} | {one.label: one.name for one in paper_algorithms("fviii")}
+    columns = {OURS: "risk_0"} | {one.label: one.name for one in paper_algorithms("fviii")}
     return Performance(
         outcome=binary["severe"].to_numpy(int),
         risks={label: binary[column].to_numpy(float) for label, column in columns.items()},
         method=_METHOD,
         threshold=0.5,
-        importance={
-            driver: float(np.abs(effects[table.in_training]).mean())
-            for driver, effects in table.contributions.items()
-        },
+        importance=checks.importance(table),
         reported=_reported(),
         model_card=model_card(variants, table),
         panels=(
             rivals.comparison(compared["champ"]),
             rivals.forward_test(read_json("fviii-forward", "forward.json")),
-            over_repeats(variants),
-            checks.harder_tests(binary),
+            over_repeats(variants, f"the variants reported before {design.LATER_FROM}"),
+            checks.harder_tests(binary, _OF_LATER),
             rivals.alanine_scans(compared["alanine"]),
-            checks.by_domain(variants),
+            checks.by_domain(variants, _PARTS),
             checks.grey_zone_trade(binary),
             checks.three_classes(variants),
             checks.feature_families(binary),

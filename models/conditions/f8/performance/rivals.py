@@ -3,21 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-import pandas as pd
-
 from prognostica.models.core.condition import Panel
 from prognostica.models.metrics.intervals import Estimate
-from prognostica.models.metrics.wording import p_value
+from prognostica.models.variants.performance.rivals import ESM, paired_table
 from prognostica.models.variants.severity import design
 
-OURS = "Prognostica"
-AUC = "AUC (95% interval)"
-_RIVALS = {"hemaclass": "Hema-Class, its published scores", "esm": "ESM-2 650M, with no training"}
+_RIVALS = {"hemaclass": "Hema-Class, its published scores"} | ESM
 
 
 def comparison(found: Mapping[str, Any]) -> Panel:
     """On the labelled variants that Hema-Class scored but did not train on."""
-    table = _paired_table(found, _RIVALS | {"prevalence": "Always the average"})
+    table = paired_table(found, _RIVALS | {"prevalence": "Always the average"})
     ours, theirs, average = (f"{score:.3f}" for score in found["brier"])
     table.insert(2, "Brier score", [ours, theirs, "–", average])
     correct = found["hemaclass_correct"]
@@ -43,7 +39,7 @@ def forward_test(found: Mapping[str, Any]) -> Panel:
         f"{added['severe'] / added['count']:.0%} were. They played no part in any choice, but "
         f"they are few. The table is for the {shared['count']} that Hema-Class scored too. "
         "Today's model is fitted in the same way, and has since learned from them.",
-        _paired_table(shared, _RIVALS),
+        paired_table(shared, _RIVALS),
     )
 
 
@@ -58,14 +54,5 @@ def alanine_scans(found: Mapping[str, Any]) -> Panel:
         "model. Ours learned to tell severe from milder disease, not harmful from harmless, so a "
         "low score does not mean normal activity. Data: Plantier et al. 2012 and "
         "Pellequer et al. 2011.",
-        _paired_table(found, _RIVALS),
+        paired_table(found, _RIVALS),
     )
-
-
-def _paired_table(found: Mapping[str, Any], rivals: dict[str, str]) -> pd.DataFrame:
-    table = [[OURS, Estimate(*found["auc"]["risk"]).text(".3f"), "–", "–"]]
-    for name, label in rivals.items():
-        area = Estimate(*found["auc"][name]).text(".3f").removesuffix(" (no interval)")
-        lead = Estimate(*found["lead"][name]).text("+.3f")
-        table.append([label, area, lead, p_value(found["p"][name])])
-    return pd.DataFrame(table, columns=["Model", AUC, "Our lead in AUC", "p (paired DeLong)"])

@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from prognostica.models.conditions.f8.performance.checks import class_shares, is_correct, surest
 from prognostica.models.core.condition import Panel
 from prognostica.models.metrics.calibration import calibration_slope
 from prognostica.models.metrics.discrimination import auc
+from prognostica.models.variants.performance.checks import class_shares, is_correct, surest
 from prognostica.models.variants.severity import design
 
 
-def over_repeats(variants: pd.DataFrame) -> Panel:
+def over_repeats(variants: pd.DataFrame, chosen_on: str) -> Panel:
     """On all labelled variants, those outside the structure included."""
     binary, single = variants.dropna(subset="severe"), variants.query("mildest == worst")
     outcome, repeats = binary["severe"], range(design.REPEATS)
@@ -32,7 +32,7 @@ def over_repeats(variants: pd.DataFrame) -> Panel:
     return Panel(
         "Over the repeats",
         f"Real variants, in {design.REPEATS} repeats of nested cross-validation. The features and "
-        f"the form of the model were chosen on the variants reported before {design.LATER_FROM}, "
+        f"the form of the model were chosen on {chosen_on}, "
         "which are most of these, so the figures may be slightly high.",
         pd.DataFrame(table, columns=["Measure", "Mean", "Range"]),
     )

@@ -1,21 +1,19 @@
 """Where the model does well and badly, and why. Each panel shows the first repeat."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from prognostica.models.conditions.f8.performance.rivals import AUC
 from prognostica.models.core.condition import Panel
 from prognostica.models.metrics.calibration import brier, calibration_slope
 from prognostica.models.metrics.discrimination import auc, auc_interval, compare_auc
 from prognostica.models.metrics.intervals import Z, proportion
 from prognostica.models.metrics.wording import p_value
+from prognostica.models.variants.performance.rivals import AUC
+from prognostica.models.variants.score_table import ScoreTable
 from prognostica.models.variants.severity import design
 
-_PARTS = {
-    **{name: (name,) for name in ("A1", "A2", "A3", "C1", "C2")},
-    "Acidic regions": ("a1", "a2", "a3"),
-    "B domain and signal peptide": ("B", "Signal"),
-}
 _FAMILIES = {
     "neighbours": "Severity reported at the same, nearby and similar residues",
     "language_model": "ESM-2 language model",
@@ -24,12 +22,13 @@ _FAMILIES = {
     "network": "Centrality in the residue network",
     "chemistry": "Size and chemistry of the change",
     "exon_edge": "Last base of an exon",
+    "measured": "Secretion and carboxylation, measured in cells",
 }
 _CLASSES = ("Mild", "Moderate", "Severe")
 
 
-def harder_tests(binary: pd.DataFrame) -> Panel:
-    """With whole residues held out, and forwards in time."""
+def harder_tests(binary: pd.DataFrame, of_later: str) -> Panel:
+    """With whole residues held out, and forwards in time, which `of_later` describes."""
     later = binary.dropna(subset="later")
     tests = {
         "Variants held out": (binary, "risk_0"),
@@ -37,6 +36,8 @@ def harder_tests(binary: pd.DataFrame) -> Panel:
         "Whole residues held out": (binary, "residue_0"),
         f"Trained before {design.LATER_FROM}, tested from then on": (later, "later"),
     }
+    if binary["in_structure"].all():
+        del tests["Variants held out, inside the crystal structure"]
     table = [
         {
             "Test": name,
@@ -50,18 +51,16 @@ def harder_tests(binary: pd.DataFrame) -> Panel:
     return Panel(
         "New residues and later reports",
         "Real variants. Holding out whole residues shows what to expect where nothing has been "
-        "reported at that residue. In the last row, the variants that CHAMP dates "
-        f"from {design.LATER_FROM} on were also kept out of the choice of features and kernel, "
-        "though not of how the scores are calibrated. "
+        f"reported at that residue. {of_later} "
         "A calibration slope under 1 means that the scores were too extreme.",
         pd.DataFrame(table),
     )
 
 
-def by_domain(variants: pd.DataFrame) -> Panel:
+def by_domain(variants: pd.DataFrame, parts: Mapping[str, tuple[str, ...]]) -> Panel:
     """Discrimination, calibration and the honesty of the intervals in each part."""
     table = []
-    for name, domains in _PARTS.items():
+    for name, domains in parts.items():
         part = variants[variants["domain"].isin(domains)]
         binary = part.dropna(subset="severe")
         table.append(
@@ -141,7 +140,7 @@ def three_classes(variants: pd.DataFrame) -> Panel:
 def feature_families(binary: pd.DataFrame) -> Panel:
     """What is lost without each family of features."""
     outcome, full, table = binary["severe"], binary["every_family"], []
-    for family in design.FAMILIES:
+    for family in (name for name in _FAMILIES if f"without_{name}" in binary):
         reduced = binary[f"without_{family}"]
         test = compare_auc(outcome, full, reduced)
         table.append(
@@ -159,6 +158,14 @@ def feature_families(binary: pd.DataFrame) -> Panel:
         "turn. Families overlap, so one can matter and still add little to the rest.",
         pd.DataFrame(table),
     )
+
+
+def importance(table: ScoreTable) -> dict[str, float]:
+    """Each driver's mean absolute effect on the training variants."""
+    return {
+        driver: float(np.abs(effects[table.in_training]).mean())
+        for driver, effects in table.contributions.items()
+    }
 
 
 def surest(binary: pd.DataFrame, risk: str, share: float) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""Severity of haemophilia B from an F9 variant."""

@@ -1,0 +1,1 @@
+"""Severity of haemophilia from a variant of either gene."""

@@ -1,0 +1,1 @@
+"""The panels of the performance page that every gene has, from built (score, outcome) pairs."""
