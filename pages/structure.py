@@ -11,21 +11,21 @@ from prognostica.components.loading import active_model
 from prognostica.components.viewer.choice import chosen_gene, protein_control
 from prognostica.components.viewer.explorer import explorer, offer_sources
 from prognostica.components.viewer.heat_map import heat_map
-from prognostica.models.conditions import get_condition
+from prognostica.models.conditions import genes, get_condition
 from prognostica.models.variants.ranking import offered
 from prognostica.models.variants.score_table import ScoreTable
 
 address.begin()
-gene = chosen_gene()
+gene = chosen_gene(genes())
 condition = get_condition(gene.prefix)
-with st.container(horizontal=True, vertical_alignment="center"):
-    with st.container():
+with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    with st.container(width="content"):
         heading(
             f"{gene.protein_title} in 3D",
             "Where a missense change is likely to be severe, "
             f"given that it causes {gene.disease_name}.",
         )
-    protein_control()
+    protein_control(genes())
 table = offered(cast(ScoreTable, active_model(condition)))
 offer_sources(gene)
 explorer(table, page_of(condition))

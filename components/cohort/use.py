@@ -109,4 +109,4 @@ def _in_use(condition: Condition) -> None:
         equation_downloads(condition, model)
     st.page_link(page_of(condition), label="Open the calculator")
     for page, label in condition.related_pages.items():
-        st.page_link(navigation.tool(page), label=label)
+        st.page_link(navigation.tool(page), label=label, query_params={"condition": condition.name})

@@ -19,7 +19,6 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.tables import Table
 from prognostica.data.values import parse_table
-from prognostica.models.conditions import get_condition
 from prognostica.models.core.condition import Condition, Conventions
 from prognostica.models.core.model import RiskModel
 from prognostica.models.variants.by_gene import ByGene
@@ -53,7 +52,7 @@ class Sample:
             if (variant := reading.variant) is None:
                 refused.append(f"{entered.text}: {reading.problem}.".removeprefix(": "))
                 continue
-            own = get_condition(variant.gene.prefix) if len(by_gene) > 1 else condition
+            own = model.conditions[variant.gene.symbol] if isinstance(model, ByGene) else condition
             case = look_up(own, entered, variant, by_gene[variant.gene])
             # A genome has dozens of these in the gene, which would bury the finding.
             if variant.effect is Effect.DEEP_INTRONIC and case.reports and not case.reports.same:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from prognostica.components.navigation import tool
 from prognostica.components.viewer import stage
-from prognostica.components.viewer.choice import shown_by
+from prognostica.components.viewer.choice import KEY
 from prognostica.components.viewer.colourings import by_severity
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.score_table import ScoreTable
@@ -23,7 +23,7 @@ def close_up(position: int, table: ScoreTable, key: str) -> None:
     stage.draw(view, key)
     if st.button("Explore in 3D", key=f"{key}_explore", icon=":material/deployed_code:"):
         st.session_state[POSITION] = position
-        st.switch_page(tool("structure"), query_params=shown_by(gene))
+        st.switch_page(tool("structure"), query_params={KEY: gene.prefix})
 
 
 def absence(gene: Gene, position: int) -> str:

@@ -94,13 +94,13 @@ def _residue(table: ScoreTable, position: int) -> str:
     if position in neighbours(gene):
         exposure = load_residues(gene)["exposure"][position]
         facts = {
-            "mean score": escape(percent(means[position - 1])),
+            "mean score": _mean_text(means[position - 1]),
             "exposed": f"{exposure:.0%}",
             "neighbours": len(neighbours(gene)[position]),
         }
         figures = "".join(f"<div><b>{value}</b> {label}</div>" for label, value in facts.items())
         html += f'<div class="facts">{figures}</div>'
-        if note := gene.structure.engineered.get(position):
+        if note := gene.structure.engineered.get(position) or caveat(gene, position):
             html += f'<p class="caveat">{note}</p>'
     else:
         html += f'<p class="caveat">{absence(gene, position)} {caveat(gene, position)}</p>'
@@ -115,13 +115,17 @@ def _residue(table: ScoreTable, position: int) -> str:
     if position in neighbours(gene):
         chips = "".join(
             f'<button name="residue" value="{other}" '
-            f'title="Mean score {escape(percent(means[other - 1]))}">'
+            f'title="Mean score {_mean_text(means[other - 1])}">'
             f'<i style="background:{severity_colour(means[other - 1])}"></i>'
             f"{gene.residue_name(other)}</button>"
             for other in neighbours(gene)[position]
         )
         html += f'<h3>Neighbours, coloured by mean score</h3><div class="chips">{chips}</div>'
     return html
+
+
+def _mean_text(mean: float) -> str:
+    return "none" if np.isnan(mean) else escape(percent(mean))
 
 
 def _tile(table: ScoreTable, position: int, mutant: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.errors import InputError
-from prognostica.models.core.condition import Conventions
+from prognostica.models.core.condition import Condition, Conventions
 from prognostica.models.core.model import Explanation, RiskModel
 from prognostica.models.core.stored import Data
 from prognostica.models.variants.gene import Gene
@@ -23,6 +23,8 @@ class ByGene(RiskModel):
 
     tables: dict[str, ScoreTable]
     """By the gene's symbol."""
+    conditions: dict[str, Condition]
+    """Likewise. Each words its own gene's results."""
 
     def __post_init__(self) -> None:
         details = (f"{name}: {one.evidence.detail}" for name, one in self.tables.items())
@@ -82,9 +84,12 @@ class ByGene(RiskModel):
         return found[0].to_numpy()
 
 
-def load_model(genes: Sequence[Gene]) -> ByGene:
+def load_model(genes: Sequence[Gene], conditions: Sequence[Condition]) -> ByGene:
     """The models that ship with the product."""
-    return ByGene({gene.symbol: load_built_in(gene) for gene in genes})
+    return ByGene(
+        {gene.symbol: load_built_in(gene) for gene in genes},
+        {gene.symbol: one for gene, one in zip(genes, conditions, strict=True)},
+    )
 
 
 def derive(genes: Sequence[Gene], values: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:

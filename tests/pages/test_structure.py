@@ -121,9 +121,11 @@ def test_the_heat_map_puts_each_score_in_its_cell():
 def test_factor_ix_has_its_own_molecule_and_forgets_the_other_proteins_residue():
     app = open_app()
     app.session_state["structure_selected"] = 2169
-    viewer, _ = sent(app.run().segmented_control("protein").set_value("f9").run().run())
+    viewer, _ = sent(app.run().segmented_control("condition").set_value("f9").run().run())
     assert (viewer["gene"]["title"], viewer["selected"]) == ("Factor IX", None)
     assert len(viewer["colouring"]["levels"]) == 461
+    app.session_state["structure_selected"] = 1
+    assert "start codon" in sent(app.run())[1]
     if has_source("multistep_scores.csv"):
         app.selectbox("colour").select("Secretion").run()
         # A lost disulphide bond stops secretion; the activation peptide is dispensable.

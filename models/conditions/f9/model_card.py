@@ -37,6 +37,7 @@ def model_card(variants: pd.DataFrame, table: ScoreTable) -> dict[str, str]:
         ),
         further_tests="HemB-Class's published scores; and a fifth of the residues, set aside first",
         limitations=(
+            "Over all variants, the scores are a little low on average. "
             "The structure is a prediction, and an unsure one in the signal peptide, propeptide "
             "and activation peptide, where variants are few and the ranking is uncertain. "
             "Nearly all training variants are "

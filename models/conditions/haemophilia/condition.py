@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from prognostica.models.conditions import genes
+from prognostica.models.conditions import genes, get_condition
 from prognostica.models.conditions.f8.condition import CONDITION as FVIII
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.deferred import Deferred
@@ -23,7 +23,9 @@ CONDITION = Condition(
     fields=(replace(_VARIANT, label="Variant", aliases=_ALIASES), *_OTHER_FIELDS),
     screening=(replace(_GENE, help="F8 or F9. Needed where a name fits both."), *_QUALIFIERS),
     outcome=replace(FVIII.outcome, label="Severe haemophilia"),
-    load_model=Deferred(f"{_BY_GENE}:load_model", (_GENES,)),
+    load_model=Deferred(
+        f"{_BY_GENE}:load_model", (_GENES, tuple(get_condition(gene.prefix) for gene in _GENES))
+    ),
     saved_forms=(),
     grouping=replace(FVIII.grouping, columns=("gene", *FVIII.grouping.columns)),
     read_file=Deferred("prognostica.models.variants.files:read_file", (_GENES,)),

@@ -25,7 +25,8 @@ def worst_scores(table: ScoreTable) -> np.ndarray:
 def most_sensitive(table: ScoreTable, count: int, hidden: tuple[str, ...] = ()) -> dict[int, float]:
     """The highest mean scores by position, within the structure and outside `hidden` domains."""
     means = mean_scores(table)
-    ranked = sorted(neighbours(table.gene), key=lambda position: (-means[position - 1], position))
+    scored = (position for position in neighbours(table.gene) if np.isfinite(means[position - 1]))
+    ranked = sorted(scored, key=lambda position: (-means[position - 1], position))
     shown = [position for position in ranked if table.gene.domain_of(position).name not in hidden]
     return {position: float(means[position - 1]) for position in shown[:count]}
 

@@ -126,20 +126,22 @@ def test_explanations_equal_the_shap_librarys(kernel, cells, model):
         warnings.simplefilter("ignore")
         import shap
 
+    drivers = [factors for name, factors in FACTORS_BY_DRIVER.items() if name != "measured"]
+
     def variance_of(cell):
         return model.estimate(kernel.stack(cell, cells), kernel.diagonal(cell))[1]
 
     def risk(hybrids):
         """Each column names the variant from which that driver's inputs are taken."""
         factors = {}
-        for donors, names in zip(hybrids.T.astype(int), FACTORS_BY_DRIVER.values(), strict=True):
+        for donors, names in zip(hybrids.T.astype(int), drivers, strict=True):
             factors |= {name: kernel.factors(donors, cells)[name] for name in names}
         stack = np.array([product(factors, term) for term in kernel.terms.values()])
         mean = process.covariance(model.weights, stack) @ model.dual
         return model.link.risk(mean, variance_of(hybrids[:, -1].astype(int)))
 
     def whole(cell):
-        return np.tile(cell[:, None], len(FACTORS_BY_DRIVER)).astype(float)
+        return np.tile(cell[:, None], len(drivers)).astype(float)
 
     explainer = Explainer(kernel, model, cells)
     asked = np.array([2168 * 20 + 6, 1259 * 20 + 3, 47 * 20 + 9])
