@@ -4,13 +4,14 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from prognostica.components import palette
 from prognostica.components.viewer.colourings import NO_VALUE, by_severity
 from prognostica.components.viewer.heat_map import READY, heat_map_figure
-from prognostica.data.sources import has_source
+from prognostica.data.sources import has_source, source_path
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.core.model import Evidence
 from prognostica.models.variants.reference import AMINO_ACIDS
@@ -128,5 +129,7 @@ def test_factor_ix_has_its_own_molecule_and_forgets_the_other_proteins_residue()
     assert "start codon" in sent(app.run())[1]
     if has_source("multistep_scores.csv"):
         app.selectbox("colour").select("Secretion").run()
-        # A lost disulphide bond stops secretion; the activation peptide is dispensable.
-        assert float(reading(app, 407).split()[-1]) < 0.5 < float(reading(app, 205).split()[-1])
+        rows = pd.read_csv(source_path("multistep_scores.csv"), index_col="Variant")
+        scores = rows.filter(regex=r"^C134[AC-IK-NP-TVWY]$", axis=0).filter(regex="chain|Strep")
+        assert reading(app, 134) == f"Secretion score {np.nanmean(scores):.2f}"
+        assert reading(app, 205) == "Not measured"
