@@ -12,6 +12,7 @@ from tests.dashboard import LAPTOP, PHONE, enter, serve, settle
 ADDRESSES = [
     "",
     "fviii",
+    "f9",
     "structure",
     "joint-damage",
     "ssc",
