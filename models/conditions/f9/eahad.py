@@ -49,6 +49,8 @@ def read_labels() -> pd.DataFrame:
 def read_entries(path: Path) -> pd.DataFrame:
     """Each DNA change, with the severity of its middle patient and all of them in `cases`."""
     by_change = read_cases(path).groupby("cdna")
+    if not len(by_change):
+        raise InputError(f"{path.name} lists no cases.")
     entries = _summed_up(by_change)
     middle = entries[["mildest", "worst"]].to_numpy()
     counts = [by_change["grade"].agg(list), *(by_change[n].agg(list) for n in _LEVELS)]
