@@ -19,7 +19,7 @@ from prognostica.models.core.model import RISKS, Explanation, RiskModel
 
 DECIMALS = 6
 MAIN_DRIVERS = 3
-BATCH_ROWS = 32_000
+BATCH_ROWS = 16_000
 
 
 @dataclass(frozen=True)

@@ -23,14 +23,14 @@ def read_rows(
     gene: Gene, values: pd.DataFrame, conventions: Conventions
 ) -> tuple[list[Reading], np.ndarray]:
     """The distinct readings, and which is each row's. A problem begins with its field's name."""
+    given = values[[name for name in _COLUMNS if name in values]].fillna("")
+    codes = given.groupby(list(given), sort=False).ngroup().to_numpy()
+    distinct = given.iloc[np.unique(codes, return_index=True)[1]]
     names, proteins, genes, *others = (
-        values[name].fillna("").tolist() if name in values else [""] * len(values)
-        for name in _COLUMNS
+        distinct[name].tolist() if name in distinct else [""] * len(distinct) for name in _COLUMNS
     )
-    distinct: dict[tuple[str, ...], int] = {}
-    keys = zip(names, proteins, gene_problems(gene, genes, names), *others, strict=True)
-    codes = np.array([distinct.setdefault(key, len(distinct)) for key in keys], dtype=int)
-    return [_read_row(gene, conventions, *key) for key in distinct], codes
+    rows = zip(names, proteins, gene_problems(gene, genes, names), *others, strict=True)
+    return [_read_row(gene, conventions, *row) for row in rows], codes
 
 
 def name_columns(readings: Sequence[Reading], codes: np.ndarray) -> dict[str, Any]:
