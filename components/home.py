@@ -23,8 +23,8 @@ def calculator_cards() -> None:
     """One card for each condition, two to a row."""
     conditions = all_conditions()
     for pair in zip_longest(conditions[::2], conditions[1::2]):
-        for column, condition in zip(st.columns(2, border=True), filter(None, pair), strict=False):
-            with column, st.container(gap="xsmall"):
+        for column, condition in zip(st.columns(2), filter(None, pair), strict=False):
+            with column, st.container(border=True, height="stretch", gap="xsmall"):
                 st.page_link(page_of(condition), label=f"**{condition.title}**")
                 st.markdown(condition.question)
                 st.caption(f"**Who it is for.** {condition.audience}")

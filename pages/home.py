@@ -5,7 +5,7 @@ from prognostica.components.home import calculator_cards, other_tools
 
 heading(
     "Prognostica",
-    "Four clinical risk calculators that show how sure they are, what they rest on, "
+    "Clinical risk calculators that show how sure they are, what they rest on, "
     "and how well they fit your own patients.",
 )
 calculator_cards()
