@@ -1,4 +1,4 @@
-"""Attempts to get others' data back by joining the built F8 and Hema-Class files."""
+"""Attempts to get others' data back by joining the built F8, F9 and Hema-Class files."""
 
 import json
 
@@ -11,6 +11,8 @@ from prognostica.data import store
 from prognostica.models.conditions.f8 import paper_data
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.conditions.f8.labels import read_labels
+from prognostica.models.conditions.f9 import eahad
+from prognostica.models.conditions.f9.gene import F9
 from prognostica.models.variants.score_table import cells, load_built_in
 from prognostica.models.variants.severity.features import log_odds
 from prognostica.models.variants.structure import read_confidence
@@ -28,7 +30,7 @@ def _lists(value):
 def stored():
     """Every stored run of fractional numbers, by its file and name."""
     found = {}
-    for pattern in ("fviii-*/*", "methods-hemaclass-*/*", "methods-leakage/*"):
+    for pattern in ("fviii-*/*", "f9-*/*", "methods-hemaclass-*/*", "methods-leakage/*"):
         for path in store.BUILT.glob(pattern):
             if path.suffix == ".json":
                 columns = _lists(json.loads(path.read_bytes()))
@@ -59,6 +61,8 @@ def test_no_stored_column_joins_to_a_source_or_to_a_variants_own_score(sources, 
         keys[f"Hema-Class, {name}"] = rows.merge(published, on=["position", "mutant"])["score"]
         keys[f"ESM-2, {name}"] = esm[cells(rows)]
         keys[f"our risk, {name}"] = table.risk[cells(rows)]
+    keys["AlphaFold, F9"] = read_confidence(F9)
+    keys["our risk, F9"] = load_built_in(F9).risk[cells(eahad.read_labels())]
     assert _joins(esm[cells(labels)].round(4), keys["ESM-2, labelled"])
     assert [(at, key) for at in stored for key in keys if _joins(stored[at], keys[key])] == []
 
@@ -70,14 +74,17 @@ def test_no_residue_column_is_a_rescaled_source(sources, stored):
         assert columns.corrwith(pd.Series(source)).abs().max() < 0.995
 
 
-def test_matching_rows_by_their_scores_tells_no_more_than_the_model_does(sources):
-    labels, table = read_labels().dropna(subset="severe"), load_built_in(F8)
-    rows = store.read_frame("fviii-validation", "variants.parquet").dropna(subset="severe")
+@pytest.mark.parametrize(
+    ("gene", "name", "read"), [(F8, "fviii", read_labels), (F9, "f9", eahad.read_labels)]
+)
+def test_matching_rows_by_their_scores_tells_no_more_than_the_model_does(sources, gene, name, read):
+    labels, table = read().dropna(subset="severe"), load_built_in(gene)
+    rows = store.read_frame(f"{name}-validation", "variants.parquet").dropna(subset="severe")
     risk, right = table.held_out_risk(labels), 0
     width = (table.high - table.low)[cells(labels)]
     for domain, own in rows.groupby("domain"):
-        here = F8.domain_names[labels["position"] - 1] == domain
-        means = [own.filter(regex=rf"^{name}_\d").mean(axis=1) for name in ("risk", "width")]
+        here = gene.domain_names[labels["position"] - 1] == domain
+        means = [own.filter(regex=rf"^{part}_\d").mean(axis=1) for part in ("risk", "width")]
         nearest = cdist(np.column_stack([risk, width])[here], np.column_stack(means)).argmin(axis=1)
         right += (own["severe"].to_numpy()[nearest] == labels["severe"][here]).sum()
     assert right < ((risk >= 0.5) == labels["severe"]).sum()
