@@ -28,6 +28,8 @@ _Definition = ast.FunctionDef | ast.Lambda
 _UNREAD = {"annotation", "returns", "decorator_list", "type_comment", "type_params", "kind"}
 # These bases call no method of ours but the special ones.
 _PASSIVE_BASES = {"builtins", "abc", "enum", "typing"}
+# Where a module lies differs between checkouts, and decides nothing.
+_PLACE = {"__file__": "", "__name__": "", "__path__": ""}
 
 
 class Fingerprint:
@@ -192,10 +194,7 @@ class _Scope:
         code, self._package = function.__code__, package
         defaults = (*definition.args.defaults, *filter(None, definition.args.kw_defaults))
         in_defaults = {n.id for d in defaults for n in ast.walk(d) if isinstance(n, ast.Name)}
-        # Where a module lies differs between checkouts, and decides nothing.
-        known = (
-            vars(sys.modules["builtins"]) | function.__globals__ | {"__file__": "", "__name__": ""}
-        )
+        known = vars(sys.modules["builtins"]) | function.__globals__ | _PLACE
         self._values = {name: known[name] for name in (_globals(code) | in_defaults) & set(known)}
         cells = (cell.cell_contents for cell in function.__closure__ or ())
         self._values |= dict(zip(code.co_freevars, cells, strict=True))
@@ -213,7 +212,8 @@ class _Scope:
                 return [self._values[name]]
             case ast.Attribute(holder, name):
                 modules = (one for one in self.look_up(holder) if isinstance(one, ModuleType))
-                return [getattr(one, name) for one in modules if self._in_package(one.__name__)]
+                ours = (one for one in modules if self._in_package(one.__name__))
+                return [_PLACE[name] if name in _PLACE else getattr(one, name) for one in ours]
         return []
 
     def number(self, name: str) -> str:
