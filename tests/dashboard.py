@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[1]
@@ -93,6 +94,22 @@ def enter(page, label, text):
     box.fill(text)
     box.press("Enter")
     settle(page)
+
+
+def choose(page, box, option, typing=False):
+    """Pick from a list. It shuts if the page moves under it, and is then opened again."""
+    settle(page)
+    for last in (False, False, True):
+        box.click()
+        if typing:
+            box.fill(option)
+        try:
+            page.get_by_role("option", name=option).first.click(timeout=15_000)
+            return settle(page)
+        except BrowserTimeout:
+            if last:
+                raise
+            box.blur()
 
 
 def visit(page, url):

@@ -23,12 +23,7 @@ PUBLISHED = dashboard.ROOT / "tests" / "fixtures" / "typed" / "breast.toml"
 
 def choose(page, label, *options, typing=True):
     for option in options:
-        box = page.get_by_role("combobox", name=label).first
-        box.click()
-        if typing:
-            box.fill(option)
-        page.get_by_role("option", name=option).first.click()
-        dashboard.settle(page)
+        dashboard.choose(page, page.get_by_role("combobox", name=label).first, option, typing)
     page.locator("h1").click()
 
 

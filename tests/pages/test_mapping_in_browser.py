@@ -55,8 +55,7 @@ def redcap_export(count):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
+    dashboard.choose(page, page.get_by_role("combobox", name=label), option)
 
 
 def test_a_raw_export_goes_from_upload_to_report(open_page, bare_server, tmp_path):
