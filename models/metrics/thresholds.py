@@ -85,11 +85,6 @@ def net_benefit(outcome: ArrayLike, risk: ArrayLike, threshold: ArrayLike) -> np
     return tallied_confusion(tally(outcome, risk), threshold).net_benefit(threshold)
 
 
-def net_benefit_of_all(outcome: ArrayLike, threshold: ArrayLike) -> np.ndarray:
-    """The net benefit of acting on every patient."""
-    return net_benefit(outcome, np.ones(np.shape(outcome)), threshold)
-
-
 def tallied_confusion(counts: Tally, threshold: ArrayLike) -> Confusion:
     """The confusion matrix of each set of counts, with any thresholds along the last axis."""
     cut = np.searchsorted(counts.risk, threshold)
