@@ -9,13 +9,16 @@ import pandas as pd
 
 from prognostica.components import result
 from prognostica.components.frame import evidence_html
-from prognostica.components.summary import Result
+from prognostica.components.summary import Card, Result
 from prognostica.data.fields import Field
-from prognostica.models.core.condition import Condition
+from prognostica.models.core.condition import Condition, OtherEstimates
 from prognostica.models.core.equations.model import REFERENCE, EquationModel
 from prognostica.models.core.model import Evidence, RiskModel
 from prognostica.models.core.scoring import Patient, not_counted
+from prognostica.models.core.what_if import widths_if_known
 
+_VAGUE = "Too uncertain for one figure"
+_NARROWER = 0.02
 _LOCAL_SENTENCE = (
     "Going by your centre's data, about {count} of 100 patients with these findings would have "
     "this outcome."
@@ -30,10 +33,15 @@ class Account(Result):
     model: RiskModel
     patient: Patient
 
-    def card_html(self) -> str:
-        """The result under its evidence label, with its cautions."""
-        label, cautions = evidence_html(self.model.evidence), result.notes_html(self._caveats)
-        return f'<div class="pg-result">{label}{self._body}{cautions}</div>{self._beside}'
+    @cached_property
+    def card(self) -> Card:
+        """The answer, its sentence under the evidence label, and then all the rest."""
+        prediction, caveats = self.patient.prediction, (self.evidence.caveat, *self._caveats)
+        return Card(
+            result.headline_html(self._label, prediction, as_range=self._is_vague),
+            self._meaning,
+            f"{self._body}{result.notes_html(caveats)}{self._beside}",
+        )
 
     @property
     def evidence(self) -> Evidence:
@@ -41,8 +49,8 @@ class Account(Result):
 
     def _printed(self) -> tuple[Sequence[tuple[str, str]], str, Sequence[str]]:
         entered = self._describe(self._entered(self.condition.inputs))
-        body = f'<div class="pg-result">{self._body}</div>{self._beside}'
-        return entered, body, self._caveats
+        body = f"{self.card.headline}{self._meaning}{self._body}{self._beside}"
+        return entered, f'<div class="pg-result">{body}</div>', self._caveats
 
     def note_line(self) -> str:
         """The result as a line that still makes sense when pasted elsewhere."""
@@ -54,11 +62,14 @@ class Account(Result):
         facts += self._findings
         return " ".join(
             (
-                f"{self.condition.outcome.label}: {result.percent(prediction['risk'])}",
+                *([f"{_VAGUE}."] * self._is_vague),
+                f"{self._label}: {result.percent(prediction['risk'])}",
                 f"(95% interval {interval})." if interval else f"({result.NO_INTERVAL.lower()}).",
+                *(f"{label}: {risk}." for label, risk in self._qualifiers),
                 f"{_listed(facts)}.",
                 *self._not_counted,
                 f"{self.model.evidence.label}.",
+                self.evidence.caveat,
                 *self._caveats[:1],
                 "Prognostica, not a medical device.",
             )
@@ -71,34 +82,74 @@ class Account(Result):
         entered = " ".join(f"{field.name} {row[field.name]:g}" for field in required)
         return f"{entered} risk {round(100 * self.patient.prediction['risk'])}"
 
+    @property
+    def _label(self) -> str:
+        era = "" if self._is_local else self.condition.era
+        return f"{self.condition.outcome.label} {era}".rstrip()
+
+    @property
+    def _is_vague(self) -> bool:
+        return result.says_little(self.patient.prediction)
+
+    @cached_property
+    def _meaning(self) -> str:
+        template = _LOCAL_SENTENCE if self._is_local else self.condition.sentence
+        said = escape(result.sentence(template, self.patient.prediction, as_range=self._is_vague))
+        if self._is_vague:
+            said = f"<b>{_VAGUE}.</b> {said} {self._what_would_narrow()}"
+        qualifiers = "".join(
+            f'<p class="pg-qualifier">{escape(label)}: <b>{escape(risk)}</b></p>'
+            for label, risk in self._qualifiers
+        )
+        return f"<p>{said}</p>{qualifiers}{evidence_html(self.evidence)}"
+
+    def _what_would_narrow(self) -> str:
+        prediction, widths = (
+            self.patient.prediction,
+            widths_if_known(self.model, self.patient.values),
+        )
+        name = min(widths, key=widths.__getitem__, default="")
+        if not name or prediction["risk_high"] - prediction["risk_low"] - widths[name] < _NARROWER:
+            return "No further input would narrow it much."
+        return f"Entering <b>{escape(self.model.inputs[name])}</b> would narrow it most."
+
     @cached_property
     def _body(self) -> str:
-        condition, patient, outcome = self.condition, self.patient, self.condition.outcome
+        patient, outcome = self.patient, self.condition.outcome
         assert patient.explanation
         risk = patient.prediction["risk"]
         whose = "Your centre's average" if self._is_local else "Study average"
-        headline = result.headline_html(
-            outcome.label, patient.prediction, self.model.average, whose
-        )
-        sentence = result.sentence(_LOCAL_SENTENCE if self._is_local else condition.sentence, risk)
-        people = result.people_html(
-            self._shares or {outcome.opposite: 1 - risk, outcome.label: risk}
-        )
+        shares = self._shares or {outcome.opposite: 1 - risk, outcome.label: risk}
         return (
-            f'<div class="pg-split"><div>{headline}<p>{escape(sentence)}</p></div>{people}</div>'
+            f"{result.comparison_html(patient.prediction, self.model.average, whose)}"
+            f"{result.people_html(shares)}"
             f"{result.drivers_html(patient.explanation, self._details)}"
             f"{result.facts_html(self._findings)}"
             f"{result.notes_html([*self._not_counted, *self._unknowns])}"
         )
 
     @cached_property
-    def _beside(self) -> str:
+    def _others(self) -> OtherEstimates | None:
         if self._is_local or not self.condition.other_estimates:
+            return None
+        return self.condition.other_estimates(self.patient.values, self.patient.prediction)
+
+    @property
+    def _other_risks(self) -> list[tuple[str, str]]:
+        risks = self._others.risks if self._others else {}
+        return [(label, result.risk_text(risk)) for label, risk in risks.items()]
+
+    @property
+    def _qualifiers(self) -> list[tuple[str, str]]:
+        return self._other_risks if self._others and self._others.qualifies else []
+
+    @property
+    def _beside(self) -> str:
+        if not (others := self._others):
             return ""
-        others = self.condition.other_estimates(self.patient.values)
-        risks = ((label, result.percent(risk)) for label, risk in others.risks.items())
+        risks = "" if others.qualifies else result.facts_html(self._other_risks)
         return (
-            f'<div class="pg-result"><p><b>{escape(others.title)}</b></p>{result.facts_html(risks)}'
+            f'<div class="pg-beside"><p><b>{escape(others.title)}</b></p>{risks}'
             f"{result.notes_html([others.reason])}</div>"
         )
 
@@ -152,7 +203,7 @@ class Account(Result):
             described = ((f.label, f.describe(start[f.name])) for f in self._used)
             notes.append(f"{REFERENCE}: {'; '.join(map(' '.join, described))}.")
         if blank := [field.label for field in self._used if pd.isna(self.patient.row[field.name])]:
-            notes.append(f"Unknown, so averaged over, with a wider interval: {'; '.join(blank)}.")
+            notes.append(f"Unknown, which widens the interval: {'; '.join(blank)}.")
         for field in map(self.condition.input, self.patient.assumed):
             notes.append(f"{field.label} was not given, and is {self._details[field.label]}.")
         if len(self._entered(screening)) < len(screening):

@@ -1,18 +1,20 @@
 """The frame that every calculator shares, and the one derived from a condition's fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from html import escape
 
 import pandas as pd
 import streamlit as st
 
 from prognostica.components.account import Account
-from prognostica.components.form import current_answers, draw_form
-from prognostica.components.frame import evidence_badge, heading, plain, plain_label
+from prognostica.components.form import control_key, current_answers, draw_form
+from prognostica.components.frame import cite, evidence_html, heading, plain, plain_label
 from prognostica.components.loading import active_model, as_used
 from prognostica.components.navigation import SCRIPTS, tool
 from prognostica.components.summary import Result, take_away
+from prognostica.components.tab import as_attribute, browser_key
 from prognostica.components.what_if import what_if
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import RiskModel
@@ -22,12 +24,30 @@ Extra = Callable[[Patient | None], object]
 
 
 @dataclass(frozen=True)
+class NoResult:
+    """What stands in place of a result's headline and meaning, as HTML."""
+
+    headline: str
+    meaning: str
+    at_fault: tuple[str, ...] = ()
+    """The keys of the controls that hold a wrong answer, if that is why."""
+
+    @classmethod
+    def refusal(cls, causes: Iterable[str], meaning: str, at_fault: Iterable[str]) -> "NoResult":
+        """The wrong answers' causes, each a sentence."""
+        said = " ".join(f"{escape(cause.rstrip('.'))}." for cause in causes)
+        return cls(
+            f'<div id="pg-fault" role="alert"><b>No result.</b> {said}</div>',
+            meaning,
+            tuple(at_fault),
+        )
+
+
+@dataclass(frozen=True)
 class Answer:
     """What a calculator's inputs lead to, and what to draw around it."""
 
-    result: Result | None
-    instead: Callable[[], object]
-    """Fills the result's card when there is none."""
+    result: Result | NoResult
     under_card: Callable[[], object] | None = None
     under_note: Callable[[], object] | None = None
 
@@ -61,7 +81,7 @@ def calculator_frame(condition: Condition, ask: Ask, more: str = "") -> None:
     _calculator(condition, ask)
     st.subheader("The evidence", anchor=False)
     st.markdown(f"{plain(active_model(condition).evidence.detail)} {more}")
-    st.caption(plain(condition.citation) if condition.declared else condition.citation)
+    cite(condition)
     if (model := active_model(condition)).in_full(condition.fields):
         from prognostica.components.equations.take_away import equation_section
 
@@ -78,23 +98,36 @@ def calculator_frame(condition: Condition, ask: Ask, more: str = "") -> None:
 
 @st.fragment
 def _calculator(condition: Condition, ask: Ask) -> None:
-    inputs, outputs = st.columns([9, 11], gap="medium")
-    with inputs:
-        answer = ask(condition, active_model(condition))
-    with outputs.container(border=True):
-        if answer.result:
-            st.html(answer.result.card_html())
-        else:
-            answer.instead()
-    if answer.under_card:
-        with outputs:
-            answer.under_card()
+    # The styles set these four side by side, or on a phone put the answer above the inputs.
+    with st.container(key="pg-calculator"):
+        with st.container(key="pg-inputs"):
+            answer = ask(condition, active_model(condition))
+        result = answer.result
+        st.html(_headline_html(result))
+        meaning = result.card.meaning if isinstance(result, Result) else result.meaning
+        style = "pg-result " * isinstance(result, Result)
+        st.html(f'<div class="{style}pg-meaning">{meaning}</div>')
+        with st.container(key="pg-details"):
+            if isinstance(result, Result):
+                st.html(f'<div class="pg-result">{result.card.details}</div>')
+            if answer.under_card:
+                answer.under_card()
     # The container keeps what follows in place whether or not there is a result.
     with st.container():
-        if answer.result:
-            take_away(answer.result)
+        if isinstance(result, Result):
+            take_away(result)
     if answer.under_note:
         answer.under_note()
+
+
+def _headline_html(result: Result | NoResult) -> str:
+    if isinstance(result, Result):
+        return (
+            f'<div class="pg-headline"><div class="pg-result">{result.card.headline}</div>'
+            '<button type="button" title="Copy a line for the notes">Copy</button></div>'
+        )
+    at_fault = as_attribute([browser_key(key) for key in result.at_fault])
+    return f'<div class="pg-headline" data-at-fault="{at_fault}">{result.headline}</div>'
 
 
 def _ask_fields(extra: Extra | None, condition: Condition, model: RiskModel) -> Answer:
@@ -111,21 +144,21 @@ def _ask_fields(extra: Extra | None, condition: Condition, model: RiskModel) -> 
     account = Account(condition, model, patient) if patient.prediction else None
     draw_form(condition, model.inputs)
     return Answer(
-        account,
-        instead=partial(_no_result, condition, model, patient),
+        account or _no_result(condition, model, patient),
         under_card=partial(what_if, condition, model, patient) if account else None,
         under_note=partial(extra, patient if account else None) if extra else None,
     )
 
 
-def _no_result(condition: Condition, model: RiskModel, patient: Patient) -> None:
-    evidence_badge(model.evidence)
-    for name, cause in patient.problems.items():
-        label = f"{condition.input(name).label}: " if name else ""
-        st.warning(f"**No result.** {plain(label + cause.rstrip('.'))}.", icon=":material/block:")
-    if not patient.problems:
-        *others, last = (f"**{plain(condition.input(name).label)}**" for name in patient.missing)
-        needed = f"{', '.join(others)} and {last}" if others else last
-        example = ", or try an example" * bool(condition.examples)
-        question = plain(condition.question) if condition.audience else ""
-        st.markdown(f"{question}\n\nEnter {needed} to see a result{example}.")
+def _no_result(condition: Condition, model: RiskModel, patient: Patient) -> NoResult:
+    question = f"<p>{escape(condition.question)}</p>" * bool(condition.audience)
+    meaning = question + evidence_html(model.evidence)
+    if problems := patient.problems:
+        named = {name: condition.input(name) for name in problems if name}
+        causes = (f"{named[n].label}: {cause}" if n else cause for n, cause in problems.items())
+        keys = (control_key(condition, field) for field in named.values())
+        return NoResult.refusal(causes, meaning, keys)
+    *others, last = (f"<b>{escape(condition.input(name).label)}</b>" for name in patient.missing)
+    needed = f"{', '.join(others)} and {last}" if others else last
+    example = ", or try an example" * bool(condition.examples)
+    return NoResult(f"<div>Enter {needed} to see a result{example}.</div>", meaning)

@@ -1,6 +1,5 @@
 """A calculator's inputs, derived from its fields. Answers are text, read as a file's would be."""
 
-import re
 from collections.abc import Container, Mapping, Sequence
 from html import escape
 from itertools import groupby
@@ -10,6 +9,7 @@ import numpy as np
 import streamlit as st
 
 from prognostica.components.frame import plain, plain_label
+from prognostica.components.tab import browser_key
 from prognostica.data.fields import Field, Kind
 from prognostica.data.values import parse_answers
 from prognostica.models.core.condition import Condition
@@ -17,20 +17,21 @@ from prognostica.models.core.condition import Condition
 UNKNOWN = "unknown"
 _LONGEST_ROW_OF_BUTTONS = 14
 _MOST_QUESTIONS_UNFOLDED = 2
+_FEWEST_FOR_NONE = 3
 
 
 def current_answers(condition: Condition) -> dict[str, str]:
     """What the form holds, by field name, whether or not each control is on screen."""
     state = st.session_state
-    return {field.name: state.get(_key(condition, field)) or "" for field in condition.inputs}
+    return {
+        field.name: state.get(control_key(condition, field)) or "" for field in condition.inputs
+    }
 
 
 def typed_answers(condition: Condition) -> dict[str, str]:
     """What the server has received of each text box, by the box's key as the browser spells it."""
-    keys = (_key(condition, field) for field in condition.inputs if not field.choices)
-    return {
-        re.sub(r"[^\w-]", "-", key, flags=re.ASCII): st.session_state.get(key) or "" for key in keys
-    }
+    keys = (control_key(condition, field) for field in condition.inputs if not field.choices)
+    return {browser_key(key): st.session_state.get(key) or "" for key in keys}
 
 
 def draw_form(condition: Condition, moving: Container[str]) -> None:
@@ -56,6 +57,14 @@ def _unfolded(
     condition: Condition, title: str, fields: Sequence[Field], unused: Sequence[Field]
 ) -> None:
     st.html(f'<h2 class="pg-group">{escape(title)}</h2>')
+    if len(fields) >= _FEWEST_FOR_NONE and all(field.kind is Kind.YES_NO for field in fields):
+        keys = [control_key(condition, field) for field in fields]
+        st.button(
+            "None of these",
+            key=f"pg-none.{keys[0]}",
+            type="tertiary",
+            on_click=lambda: st.session_state.update(dict.fromkeys(keys, "no")),
+        )
     _grid(condition, fields, unused)
 
 
@@ -90,14 +99,14 @@ def _fill(condition: Condition, answers: Mapping[str, str]) -> None:
         text, value = answers.get(field.name, ""), values[field.name]
         if field.choices:
             text = UNKNOWN if np.isnan(value) else field.choices[int(value)].name
-        st.session_state[_key(condition, field)] = text
+        st.session_state[control_key(condition, field)] = text
         _clear_parts(condition, field)
 
 
 def _grid(condition: Condition, fields: Sequence[Field], unused: Sequence[Field]) -> None:
     for wide, run in groupby(fields, key=_is_wide):
         together = list(run)
-        with st.container(key=None if wide else f"grid.{_key(condition, together[0])}"):
+        with st.container(key=None if wide else f"grid.{control_key(condition, together[0])}"):
             for field in together:
                 _control(condition, field, field in unused)
 
@@ -110,7 +119,7 @@ def _control(condition: Condition, field: Field, unused: bool) -> None:
     shown = plain_label if condition.declared else str
     label = shown(field.title) + (" :small[· not in the risk]" if unused else "")
     shared: dict[str, Any] = {
-        "key": _key(condition, field),
+        "key": control_key(condition, field),
         "help": shown(field.help) or None,
         "persist_state": "session",
     }
@@ -118,7 +127,7 @@ def _control(condition: Condition, field: Field, unused: bool) -> None:
         _number_box(condition, field, label, shared)
         return
     names = {level.name: level.label for level in field.choices} | {UNKNOWN: "Unknown"}
-    st.session_state.setdefault(_key(condition, field), UNKNOWN)
+    st.session_state.setdefault(control_key(condition, field), UNKNOWN)
     if _is_wide(field):
         captions = [*(level.help for level in field.levels), ""]
         st.radio(label, names, format_func=names.__getitem__, captions=captions, **shared)
@@ -143,7 +152,6 @@ def _number_box(condition: Condition, field: Field, label: str, shared: dict[str
         if field.required
         else "Unknown",
         autocomplete="off",
-        max_chars=30,
         live="600ms",
         on_change=_clear_parts,
         args=(condition, field),
@@ -161,11 +169,19 @@ def _scoring_aid(condition: Condition, field: Field) -> None:
     if not aid.open:
         return
 
+    state, total, summed = (
+        st.session_state,
+        control_key(condition, field),
+        _summed_key(condition, field),
+    )
+
     def add_up() -> None:
-        scores = [st.session_state.get(key) for key in keys]
-        # A site left blank is not a site scored 0.
-        total = "" if None in scores else str(sum(score or 0 for score in scores))
-        st.session_state[_key(condition, field)] = total
+        scores = [state.get(key) for key in keys]
+        # A site left blank is not a site scored 0, and a typed total stands until all are scored.
+        if None not in scores:
+            state[total], state[summed] = str(sum(score or 0 for score in scores)), True
+        elif state.pop(summed, False):
+            state[total] = ""
 
     def rest_are_zero() -> None:
         st.session_state.update({key: st.session_state.get(key) or 0 for key in keys})
@@ -173,7 +189,8 @@ def _scoring_aid(condition: Condition, field: Field) -> None:
 
     with aid:
         blank = sum(st.session_state.get(key) is None for key in keys)
-        st.caption(f"{field.help} The total appears once every site is scored; {blank} remain.")
+        until = "The typed total stands until" if state.get(total) else "The total appears once"
+        st.caption(field.help + f" {until} every site is scored; {blank} remain." * bool(blank))
         with st.container(key=f"grid.parts.{field.name}"):
             for part, key in zip(field.parts, keys, strict=True):
                 st.segmented_control(
@@ -189,11 +206,17 @@ def _scoring_aid(condition: Condition, field: Field) -> None:
 
 def _clear_parts(condition: Condition, field: Field) -> None:
     st.session_state.update(dict.fromkeys(_part_keys(condition, field)))
+    st.session_state.pop(_summed_key(condition, field), None)
+
+
+def _summed_key(condition: Condition, field: Field) -> str:
+    return f"{control_key(condition, field)}.summed"
 
 
 def _part_keys(condition: Condition, field: Field) -> list[str]:
-    return [f"{_key(condition, field)}.{part}" for part in field.parts]
+    return [f"{control_key(condition, field)}.{part}" for part in field.parts]
 
 
-def _key(condition: Condition, field: Field) -> str:
+def control_key(condition: Condition, field: Field) -> str:
+    """The key of a field's control."""
     return f"{condition.name}.{field.name}"

@@ -10,6 +10,7 @@ import streamlit as st
 from prognostica.components.tab import watch_tab
 from prognostica.data import sources
 from prognostica.data.errors import InputError
+from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import Evidence
 
 DISCLAIMER = (
@@ -17,6 +18,8 @@ DISCLAIMER = (
     "It gives no treatment advice."
 )
 STYLES = Path(__file__).with_name("styles.css").read_text(encoding="utf-8")
+_DOI = re.compile(r"doi:(10\.\d+/[\w./-]*\w)(?![\w./-]*[(&])")
+_NEW_TAB = 'target="_blank" rel="noopener noreferrer"'
 
 
 def run_page(page: st.Page) -> None:
@@ -45,6 +48,24 @@ def evidence_badge(evidence: Evidence) -> None:
 def evidence_html(evidence: Evidence) -> str:
     """The evidence label as HTML."""
     return f'<span class="pg-evidence pg-{evidence.kind}">{escape(evidence.label)}</span>'
+
+
+def cite(condition: Condition) -> None:
+    """The condition's source, with a link for each DOI."""
+    if condition.citation:
+        st.html(f'<p class="pg-citation">{citation_html(condition)}</p>')
+
+
+def citation_html(condition: Condition) -> str:
+    """The same as HTML."""
+    return _DOI.sub(
+        lambda doi: link_html(doi[0], f"https://doi.org/{doi[1]}"), escape(condition.citation)
+    )
+
+
+def link_html(words: str, address: str) -> str:
+    """A link that opens beside the page, and does not say where it came from."""
+    return f'<a href="{escape(address)}" {_NEW_TAB}>{escape(words)}</a>'
 
 
 def plain(text: str) -> str:

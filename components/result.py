@@ -14,6 +14,11 @@ from prognostica.models.core.model import Explanation
 NO_INTERVAL = "The source gives no interval"
 _UNAFFECTED = palette.translucent(palette.NEUTRAL, 0.5)
 _SMALLEST_DRIVER = 0.005
+_DRIVERS_HELP = (
+    "The first line is the risk before any findings. Each bar is one finding's share of the step "
+    "from there to this result: its SHAP value. It describes the model, and is no cause or effect "
+    "of treatment. Where an input can be left unknown, the risk is averaged over its likely values."
+)
 
 
 def out_of_100(risk: float) -> str:
@@ -27,38 +32,58 @@ def percent(risk: float) -> str:
     return f"{out_of_100(risk)}%"
 
 
-def sentence(template: str, risk: float) -> str:
-    """A condition's plain sentence, with the number out of 100 filled in."""
-    filled = template.format(count=out_of_100(risk))
+def says_little(prediction: Mapping[str, float]) -> bool:
+    """Whether the interval, as it is shown, spans half of the scale or more."""
+    low, high = np.rint(100 * np.array([prediction["risk_low"], prediction["risk_high"]]))
+    return bool(high - low >= 50)
+
+
+def sentence(template: str, prediction: Mapping[str, float], *, as_range: bool = False) -> str:
+    """A condition's plain sentence, with the number out of 100, or its interval, filled in."""
+    if as_range:
+        low, high = (round(100 * prediction[name]) for name in ("risk_low", "risk_high"))
+        return template.replace("about {count}", f"anywhere from {low} to {high}")
+    filled = template.format(count=out_of_100(prediction["risk"]))
     return filled.replace("about <", "fewer than ").replace("about >", "more than ")
 
 
 def interval_text(prediction: Mapping[str, float]) -> str:
     """A prediction's interval in whole percentages, or "" where its source gives none."""
-    if np.isnan(prediction["risk_low"]):
+    if np.isnan(prediction.get("risk_low", np.nan)):
         return ""
     return f"{percent(prediction['risk_low'])} to {percent(prediction['risk_high'])}"
 
 
-def headline_html(
-    label: str,
-    prediction: Mapping[str, float],
-    average: float | None = None,
-    average_label: str = "Study average",
-) -> str:
-    """The risk and its interval, in figures and on a 0 to 100% scale with the average marked."""
-    comparison, interval = "", interval_text(prediction)
-    interval = f"95% interval {interval}" if interval else NO_INTERVAL
-    average = None if average is None or np.isnan(average) else average
-    if average is not None:
-        caption = escape(f"{average_label} {percent(average)}")
-        place = f"left:{average:.1%};transform:translateX(-{average:.1%})"
-        comparison = f'<span style="{place}">{caption}</span>'
+def risk_text(prediction: Mapping[str, float]) -> str:
+    """A risk, with its interval if it has one."""
+    interval = interval_text(prediction)
+    return percent(prediction["risk"]) + (interval and f" (95% interval {interval})")
+
+
+def headline_html(label: str, prediction: Mapping[str, float], *, as_range: bool = False) -> str:
+    """The risk and its interval in figures. `as_range` puts the interval first."""
+    risk, interval = escape(percent(prediction["risk"])), escape(interval_text(prediction))
+    if as_range:
+        figures = (
+            f'<b class="pg-figure pg-vague">{interval}</b> <span class="pg-interval">'
+            f'95% interval; best estimate <span class="pg-risk">{risk}</span></span>'
+        )
+    else:
+        interval = f"95% interval {interval}" if interval else NO_INTERVAL
+        figures = (
+            f'<b class="pg-figure pg-risk">{risk}</b> <span class="pg-interval">{interval}</span>'
+        )
+    return f'<div class="pg-outcome">{escape(label)}</div><div>{figures}</div>'
+
+
+def comparison_html(prediction: Mapping[str, float], average: float, whose: str) -> str:
+    """The scale, with a cohort's average marked and named if it is known."""
+    if np.isnan(average):
+        return scale_html(prediction)
+    place = f"left:{average:.1%};transform:translateX(-{average:.1%})"
     return (
-        f'<div class="pg-headline"><div class="pg-outcome">{escape(label)}</div>'
-        f'<div role="status"><b class="pg-risk">{escape(percent(prediction["risk"]))}</b> '
-        f'<span class="pg-interval">{escape(interval)}</span></div>'
-        f'{scale_html(prediction, average)}<div class="pg-compare">{comparison}</div></div>'
+        f'{scale_html(prediction, average)}<div class="pg-compare">'
+        f'<span style="{place}">{escape(f"{whose} {percent(average)}")}</span></div>'
     )
 
 
@@ -128,11 +153,12 @@ def drivers_html(
         )
     return (
         '<table class="pg-drivers"><caption>What drove it '
-        "<small>SHAP values, in percentage points</small></caption>"
+        "<small>in percentage points</small></caption>"
         f'<tr class="pg-total"><th scope="row">{escape(explanation.start)}</th><td></td>'
         f"<td>{start}%</td></tr>"
         f'{rows}<tr class="pg-total"><th scope="row">With these findings</th><td></td>'
         f"<td>{escape(percent(risk))}</td></tr></table>"
+        f'<details class="pg-help"><summary>How to read this</summary>{_DRIVERS_HELP}</details>'
     )
 
 

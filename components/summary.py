@@ -1,19 +1,19 @@
 """The printable summary, and the line to copy into notes."""
 
 import datetime
-import json
 import re
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from html import escape
-from urllib.parse import quote
+from typing import NamedTuple
 
 import streamlit as st
 
 from prognostica.components.form import typed_answers
-from prognostica.components.frame import DISCLAIMER, STYLES, evidence_html
+from prognostica.components.frame import DISCLAIMER, STYLES, citation_html, evidence_html
 from prognostica.components.result import facts_html, notes_html
+from prognostica.components.tab import as_attribute
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import Evidence
 
@@ -23,10 +23,23 @@ body { font: 11pt/1.4 system-ui, sans-serif; color: #1c2a31; max-width: 46rem; m
 h1 { font-size: 1.4rem; margin: 0 0 0.3rem; } h2 { font-size: 1rem; margin: 1rem 0 0.3rem; }
 footer { font-size: 0.8rem; margin-top: 1rem; border-top: 1px solid #ccc; }
 main > .pg-facts { grid-template-columns: auto 1fr auto 1fr; }
+@media screen and (max-width: 44rem) { main > .pg-facts { display: block; }
+  main > .pg-facts dd { max-width: none; margin-bottom: 0.3rem; } }
+.pg-help { display: none; }
 @page { margin: 15mm; }
 @media print { html { font-size: 10pt; } body { margin: 0; font-size: 1rem; max-width: none; }
   button { display: none; } }
 """
+
+
+class Card(NamedTuple):
+    """A result as HTML, in the order in which it is read."""
+
+    headline: str
+    """The answer, which stays in view while the form scrolls."""
+    meaning: str
+    """What it means and rests on, and any caution without which it would mislead."""
+    details: str
 
 
 class Result(ABC):
@@ -44,8 +57,9 @@ class Result(ABC):
     def subject(self) -> str:
         """A few words that name the printout's file."""
 
+    @property
     @abstractmethod
-    def card_html(self) -> str:
+    def card(self) -> Card:
         """The result as the page shows it."""
 
     @abstractmethod
@@ -82,14 +96,14 @@ def printable_page(
         f"<h1>{escape(condition.title)}</h1>"
         f"{audience}"
         f"{body}<h2>Evidence and limits</h2>{rests_on}"
-        f"{notes_html(cautions)}</main><footer><p>{escape(condition.citation)}</p>"
+        f"{notes_html(cautions)}</main><footer><p>{citation_html(condition)}</p>"
         f"<p>{DISCLAIMER} "
         f"Calculated on {datetime.date.today():%d %B %Y}.</p></footer></html>"
     )
 
 
 def take_away(result: Result) -> None:
-    """The note line with its copy button, and the summary's download, named after its subject.
+    """The note line that Copy takes, and the summary's download, named after its subject.
 
     Neither button uses what is on screen, which may be the last patient's. `tab.js` turns each
     click into a run of the calculator, and copies or saves what that run answers.
@@ -98,8 +112,8 @@ def take_away(result: Result) -> None:
     name = re.sub(r"[^\w.+]+", "-", f"{condition.name} {subject}", flags=re.ASCII).strip("-")
     typed = typed_answers(condition)
     st.html(
-        f'<div class="pg-note" data-typed="{_attribute(typed)}"><b>Line for the notes</b>'
-        f'<p>{escape(note)}</p><button type="button" aria-live="polite">Copy</button></div>'
+        f'<div class="pg-note" data-typed="{as_attribute(typed)}"><b>Line for the notes</b>'
+        f"<p>{escape(note)}</p></div>"
     )
     asked = st.button("Printable summary", key="pg-print", icon=":material/print:")
     with st.container(key="pg-unseen-answer"):
@@ -112,9 +126,5 @@ def take_away(result: Result) -> None:
             }
             st.html(
                 f'<i class="pg-answer" data-token="{secrets.token_hex(8)}" '
-                f'data-answer="{_attribute(answer)}"></i>'
+                f'data-answer="{as_attribute(answer)}"></i>'
             )
-
-
-def _attribute(value: object) -> str:
-    return quote(json.dumps(value))

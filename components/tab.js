@@ -9,7 +9,7 @@
   const decode = (text) => JSON.parse(decodeURIComponent(text));
   const isConnected = () => find(".stApp").dataset.testConnectionState === "CONNECTED";
   const PRINT = ".st-key-pg-print button";
-  const COPY = ".pg-note button";
+  const COPY = ".pg-headline button";
   const CLICK_PIXELS = 8;
 
   // The session.
@@ -62,10 +62,26 @@
     root.toggleAttribute("data-pg-outdated", outdated);
   }
 
+  // Streamlit has no way to mark a control whose answer the server found wrong.
+  function markFaults() {
+    const headline = find(".pg-headline");
+    headline?.parentElement.setAttribute("aria-live", "polite");
+    const faulty = decode(headline?.dataset.atFault ?? "[]").map((key) => find(`.st-key-${key}`));
+    for (const holder of new Set([...faulty, ...document.querySelectorAll("[data-pg-at-fault]")])) {
+      const control = holder?.querySelector('[role="radiogroup"]') ?? holder?.querySelector("input");
+      if (!control) continue;
+      const isWrong = holder.toggleAttribute("data-pg-at-fault", faulty.includes(holder));
+      for (const [name, value] of [["aria-invalid", "true"], ["aria-describedby", "pg-fault"]])
+        if (isWrong) control.setAttribute(name, value);
+        else control.removeAttribute(name);
+    }
+  }
+
   // Copy and Printable summary. Each asks the server, which answers for the inputs at the click.
 
   const waiting = [];
   let lastAnswer;
+  let copied;
   let asking = false;
   let pressed;
   let released = false;
@@ -103,19 +119,30 @@
 
   async function copy() {
     const answer = ask();
-    let label = "Copied";
+    let isCopied = true;
     try {
       // Safari allows the clipboard during the click alone, so the text is promised.
       const text = answer.then(({ note }) => new Blob([note], { type: "text/plain" }));
       text.catch(() => {});
       await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
     } catch {
-      label = "Selected: now copy it";
+      isCopied = false;
     }
     if (!(await answer.catch(() => null))) return;
     await new Promise(requestAnimationFrame);
-    getSelection().selectAllChildren(find(".pg-note p"));
-    find(COPY).textContent = label;
+    const line = find(".pg-note p");
+    copied = line.textContent;
+    find(COPY).textContent = isCopied ? "Copied" : "Selected: now copy it";
+    if (isCopied) return;
+    getSelection().selectAllChildren(line);
+    line.scrollIntoView({ block: "nearest" });
+  }
+
+  // An answer can change the note and leave the headline, with its button, as it was.
+  function forgetCopy() {
+    if (!copied || copied === find(".pg-note p")?.textContent) return;
+    copied = undefined;
+    if (find(COPY)) find(COPY).textContent = "Copy";
   }
 
   async function save() {
@@ -151,13 +178,13 @@
   listen("input", () => {
     giveUp();
     markOutdated();
-    // A box that is full takes a keystroke back.
-    setTimeout(markOutdated);
   });
 
   function check() {
     followSession();
     markOutdated();
+    markFaults();
+    forgetCopy();
     deliver();
   }
 

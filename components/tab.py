@@ -4,15 +4,19 @@ After a lost connection Streamlit may hand the tab a new session in silence, wit
 kept and others not. The script redraws the page, sees the new token, and starts afresh.
 """
 
+import json
+import re
 import secrets
 from pathlib import Path
+from urllib.parse import quote
 
 import streamlit as st
 
 from prognostica.components.downloads import DOWNLOADS
 
 _SCRIPT = "".join(
-    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("tab.js", "address.js")
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("tab.js", "address.js", "focus.js")
 )
 
 
@@ -26,3 +30,13 @@ def watch_tab() -> None:
         )
         st.html(DOWNLOADS, unsafe_allow_javascript=True)
         st.button("Redraw", key="pg-redraw")
+
+
+def as_attribute(value: object) -> str:
+    """Data for the script, in a form that no sanitiser on the way can alter."""
+    return quote(json.dumps(value))
+
+
+def browser_key(key: str) -> str:
+    """A control's key as its class in the page spells it."""
+    return re.sub(r"[^\w-]", "-", key, flags=re.ASCII)

@@ -7,6 +7,8 @@ from types import ModuleType
 import streamlit as st
 
 from prognostica.components import address
+from prognostica.components.frame import cite
+from prognostica.models.core.condition import Condition
 
 
 def choose_section(packages: Mapping[str, str]) -> None:
@@ -26,7 +28,10 @@ def choose_section(packages: Mapping[str, str]) -> None:
 
 
 def choose_topic(
-    package: str, topics: Mapping[str, str], citation: str = "", shared: Collection[str] = ()
+    package: str,
+    topics: Mapping[str, str],
+    cited: Condition | None = None,
+    shared: Collection[str] = (),
 ) -> None:
     """Draw the chosen topic. `topics` maps a title to "module:function" within `package`.
 
@@ -37,8 +42,8 @@ def choose_topic(
     )
     module, function = topics[title].split(":")
     getattr(import_module(f"{package}.{module}"), function)()
-    if citation:
-        st.caption(citation)
+    if cited:
+        cite(cited)
 
 
 def _paper_of_topic(packages: Mapping[str, str]) -> str | None:

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from prognostica.components import address
-from prognostica.components.frame import evidence_badge, plain
+from prognostica.components.frame import cite, evidence_badge
 from prognostica.components.loading import shared
 from prognostica.components.performance.tables import table_html
 from prognostica.components.performance.traces import chart, line
@@ -140,7 +140,7 @@ def _reported(performance: Performance, condition: Condition) -> None:
         "them, and they do not describe this calculator."
     )
     st.html(_frame_html(performance.reported, "Published results, not ours"))
-    st.caption(plain(condition.citation))
+    cite(condition)
 
 
 def _model_card(performance: Performance) -> None:

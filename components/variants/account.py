@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from prognostica.components import result
-from prognostica.components.summary import Result
+from prognostica.components.summary import Card, Result
 from prognostica.components.variants.answer import links_html
 from prognostica.components.variants.entry import Entered
 from prognostica.components.variants.identity import identity, other_names_line
 from prognostica.components.variants.other_classes import (
+    class_card,
     class_evidence,
-    class_html,
     class_title,
 )
-from prognostica.components.variants.prediction import Prediction, predict, prediction_html
+from prognostica.components.variants.prediction import Prediction, predict, prediction_card
 from prognostica.components.variants.reports import reported_line, reports_html
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import Evidence
@@ -47,8 +48,11 @@ class VariantResult(Result):
     def subject(self) -> str:
         return self.variant.hgvs or self.variant.class_name
 
-    def card_html(self) -> str:
-        return f'<div class="pg-result variant-scored">{self._body()}</div>'
+    @cached_property
+    def card(self) -> Card:
+        if self.prediction is None:
+            return class_card(self.variant, self.answer)
+        return prediction_card(self.condition, self.prediction, self.answer)
 
     def evidence_html(self) -> str:
         """What was understood, then what has been reported."""
@@ -77,11 +81,11 @@ class VariantResult(Result):
         else:
             score = (
                 f"If it causes {variant.gene.disease_name}, chance that it is severe: "
-                f"{result.percent(prediction.risks['risk'])} "
-                f"(95% interval {result.interval_text(prediction.risks)})"
+                f"{result.risk_text(prediction.risks)}"
             )
             said.append(score if answer.verdict else f"{score}; {prediction.verdict.lower()}")
             said += [*prediction.against, prediction.record, prediction.table.evidence.label]
+            said += [caveat.removesuffix(".") for caveat in self.condition.caveats[:1]]
         said += [text for text in answer.note if text != answer.lead]
         said.append(f"Inhibitor risk: {answer.inhibitor_note}")
         line = " ".join(filter(None, [*parts, *(f"{text}." for text in said if text)]))
@@ -93,14 +97,9 @@ class VariantResult(Result):
         inputs += identity(self.variant)
         if entered.reading.remark:
             inputs.append(("Note", entered.reading.remark))
-        body = reports_html(self.variant, self.reports) + self._body()
+        body = reports_html(self.variant, self.reports) + "".join(self.card)
         body += links_html(self.variant)
-        return inputs, f'{STYLE}<div class="pg-result variant-scored">{body}</div>', ()
-
-    def _body(self) -> str:
-        if self.prediction is None:
-            return class_html(self.variant, self.answer)
-        return prediction_html(self.condition, self.prediction, self.answer)
+        return inputs, f'{STYLE}<div class="pg-result">{body}</div>', ()
 
 
 def look_up(

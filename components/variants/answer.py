@@ -3,41 +3,49 @@
 from html import escape
 
 from prognostica.components import result
+from prognostica.components.frame import link_html
 from prognostica.models.variants.answer import Answer, links
 from prognostica.models.variants.names import Variant
 
-_NEW_TAB = 'target="_blank" rel="noopener noreferrer"'
+
+def verdict_html(verdict: str) -> str:
+    """A verdict as a label."""
+    words = verdict.lower()
+    return f'<b class="variant-verdict variant-{words.replace(" ", "-")}">Verdict: {words}</b>'
 
 
 def lead_html(answer: Answer) -> str:
-    """A verdict that comes from no model, or "" if there is none."""
-    if not answer.verdict:
-        return ""
-    words = answer.verdict.lower()
-    return (
-        f'<p class="variant-verdict variant-{words.replace(" ", "-")}"><b>Verdict: {words}</b><br>'
-        f"<small>{escape(answer.lead)}.</small></p>"
-    )
+    """Why a verdict that comes from no model was given, or "" if there is none."""
+    return f"<p>{escape(answer.lead)}.</p>" if answer.verdict else ""
 
 
 def shares_html(answer: Answer) -> str:
-    """The finest group as a headline, and the wider ones in words."""
+    """The finest group, in figures."""
     if not answer.shares:
         return ""
-    *wider, own = answer.shares
+    own = answer.shares[-1]
     label = (
         f"{own.severe} of {own.database}'s {own.counted} distinct {own.group} "
         "are reported as severe"
     )
     figures = dict(zip(("risk", "risk_low", "risk_high"), own.share, strict=True))
-    limits = [
-        *(f"{share}." for share in reversed(wider)),
-        "These are shares of distinct variants, not of patients, and no prediction for this one.",
-        f"Left out of the headline: {own.mixed} reported as both severe and milder, "
-        f"and {own.unreported} with no reported severity.",
+    return (
+        f'<div class="variant-share">{result.headline_html(label, figures)}</div>'
+        "<p>This is a share of distinct variants, not of patients, and no prediction for this "
+        "one.</p>"
+    )
+
+
+def share_limits(answer: Answer) -> list[str]:
+    """The wider groups in words, and what the finest leaves out."""
+    return [
+        *(f"{share}." for share in reversed(answer.shares[:-1])),
+        *(
+            f"Left out of the share: {own.mixed} reported as both severe and milder, "
+            f"and {own.unreported} with no reported severity."
+            for own in answer.shares[-1:]
+        ),
     ]
-    headline = result.headline_html(label, figures)
-    return f'<div class="variant-share">{headline}</div>{result.notes_html(limits)}'
 
 
 def inhibitors_html(answer: Answer) -> str:
@@ -56,8 +64,3 @@ def links_html(variant: Variant) -> str:
     """Plain links: nothing is requested until one is clicked."""
     anchors = " · ".join(link_html(name, address) for name, address in links(variant).items())
     return f'<p class="variant-links">Look it up in {anchors}</p>'
-
-
-def link_html(words: str, address: str) -> str:
-    """A link that opens beside the calculator, and does not say where it came from."""
-    return f'<a href="{escape(address)}" {_NEW_TAB}>{escape(words)}</a>'

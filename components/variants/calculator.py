@@ -1,19 +1,18 @@
 """A gene's calculator: its input, and what it draws around the result."""
 
 from functools import partial
+from html import escape
 from typing import cast
 
 import streamlit as st
 
 from prognostica.components import result
-from prognostica.components.calculator import Answer, calculator_frame
-from prognostica.components.frame import evidence_badge, fetch_button, plain
+from prognostica.components.calculator import Answer, NoResult, calculator_frame
+from prognostica.components.frame import evidence_html, fetch_button
 from prognostica.components.variants.account import STYLE, VariantResult, look_up
-from prognostica.components.variants.entry import offer_choices, variant_entry
+from prognostica.components.variants.entry import box_key, offer_choices, variant_entry
 from prognostica.components.variants.lists import list_entry, listed_in, show_names
-from prognostica.components.variants.reports import (
-    read_ahead,
-)
+from prognostica.components.variants.reports import read_ahead
 from prognostica.components.variants.substitutions import substitutions_html
 from prognostica.components.viewer import residue_view
 from prognostica.data.errors import InputError
@@ -37,26 +36,32 @@ def variant_calculator(condition: Condition, gene: Gene) -> None:
 
 def _ask_variant(gene: Gene, condition: Condition, model: RiskModel) -> Answer:
     table = offered(cast(ScoreTable, model))
-    entered = variant_entry(table.gene, condition.input("variant"))
+    field = condition.input("variant")
+    entered = variant_entry(table.gene, field)
     lists = partial(list_entry, condition, model, entered)
+    meaning = f"<p>{escape(condition.question)}</p>{evidence_html(table.evidence)}"
     if names := listed_in(gene, entered):
-        return Answer(None, partial(show_names, condition, model, names, entered), under_note=lists)
+        listed = NoResult(f"<div><b>{len(names):,} variants</b> are listed below.</div>", meaning)
+        return Answer(listed, partial(show_names, condition, model, names, entered), lists)
     offer_choices(gene, entered.reading)
-    instead = partial(_what_to_enter, condition, table)
+    spellings = partial(_what_to_enter, condition, table)
+    if problem := entered.reading.problem:
+        refusal = NoResult.refusal([f"{field.label}: {problem}"], meaning, [box_key(gene)])
+        return Answer(refusal, spellings, lists)
     if entered.reading.variant is None:
-        return Answer(None, instead, under_note=lists)
+        prompt = f"<div>Enter <b>{gene.a_variant}</b> to see a result, or try an example.</div>"
+        return Answer(NoResult(prompt, meaning), spellings, lists)
     try:
         case = look_up(condition, entered, entered.reading.variant, table)
     except InputError as error:
-        st.error(plain(str(error)))
-        return Answer(None, instead)
+        return Answer(NoResult.refusal([str(error)], meaning, ()), spellings)
     _show_evidence(case)
 
     def under_note() -> None:
         lists()
         _show_residue(case)
 
-    return Answer(case, instead, under_note=under_note)
+    return Answer(case, under_note=under_note)
 
 
 def _show_evidence(case: VariantResult) -> None:
@@ -80,9 +85,10 @@ def _what_to_enter(condition: Condition, table: ScoreTable) -> None:
         ("Genomic", genomic_name(example, "GRCh38") if example else ""),
         ("Other classes", names.unscored_names),
     )
-    evidence_badge(table.evidence)
-    st.markdown(f"{condition.question}\n\nEnter one variant as the report gives it:")
-    st.html(result.facts_html(spellings) + result.notes_html(condition.caveats))
+    st.html(
+        '<h2 class="variant-title">Name it as the report does</h2>'
+        f"{result.facts_html(spellings)}{result.notes_html(condition.caveats)}"
+    )
 
 
 def _show_residue(case: VariantResult) -> None:

@@ -42,7 +42,7 @@ def variant_entry(gene: Gene, field: Field) -> Entered:
     # Not read while it is typed: "R2169D" is on the way to "R2169del".
     text = st.text_input(
         field.label,
-        key=_key(gene, "variant"),
+        key=box_key(gene),
         help=field.help,
         placeholder=f"{names.as_cdna} or {names.as_protein}, then Enter",
         autocomplete="off",
@@ -84,10 +84,8 @@ def numbering_title(conventions: Mapping[str, str]) -> str:
 
 
 def offer_choices(gene: Gene, reading: Reading) -> None:
-    """Say why a name was not read, or what else it may mean, with a button for each reading."""
-    if reading.problem:
-        st.warning(f"**No result:** {plain(reading.problem)}.", icon=":material/block:")
-    elif reading.choices:
+    """A button for each thing that a name may mean."""
+    if reading.choices and not reading.problem:
         st.warning(f"**Check the numbering.** {plain(reading.remark)}.", icon=":material/help:")
     for at, choice in enumerate(reading.choices):
         st.button(
@@ -99,10 +97,15 @@ def offer_choices(gene: Gene, reading: Reading) -> None:
         )
 
 
+def box_key(gene: Gene) -> str:
+    """The key of the box in which a name is typed."""
+    return _key(gene, "variant")
+
+
 def _key(gene: Gene, name: str) -> str:
     return f"{gene.prefix}.{name}"
 
 
 def _fill(gene: Gene, text: str) -> None:
     # A numbering chosen for the last variant must not reinterpret this one.
-    st.session_state.update({_key(gene, "variant"): text, _key(gene, "numbering"): _AUTOMATIC})
+    st.session_state.update({box_key(gene): text, _key(gene, "numbering"): _AUTOMATIC})

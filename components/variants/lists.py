@@ -107,7 +107,7 @@ def _show(
     try:
         table = read()
         if len(table.cells) > MAX_ROWS:
-            raise InputError(f"For more than {MAX_ROWS:,} rows, use the Cohort page.")
+            raise InputError(f"For more than {MAX_ROWS:,} rows, use Your patients.")
         match = match_columns(list(table.cells), condition.inputs)
         scores = score_table(condition, table, model, match, conventions)
         samples = (

@@ -4,7 +4,14 @@ from html import escape
 
 from prognostica.components import result
 from prognostica.components.frame import evidence_html
-from prognostica.components.variants.answer import inhibitors_html, lead_html, shares_html
+from prognostica.components.summary import Card
+from prognostica.components.variants.answer import (
+    inhibitors_html,
+    lead_html,
+    share_limits,
+    shares_html,
+    verdict_html,
+)
 from prognostica.components.variants.prediction import cautions_html
 from prognostica.models.core.model import Evidence
 from prognostica.models.variants.answer import Answer
@@ -44,14 +51,16 @@ def class_evidence(variant: Variant, answer: Answer) -> Evidence:
     return Evidence("real", _COUNTED, detail) if answer.shares else _NAMED
 
 
-def class_html(variant: Variant, answer: Answer) -> str:
+def class_card(variant: Variant, answer: Answer) -> Card:
     """What the class means and, where it is counted, how often it is severe."""
-    title = f'<h2 class="variant-class" role="status">{escape(class_title(variant))}</h2>'
+    title = f'<h2 class="variant-class">{escape(class_title(variant))}</h2>'
     meaning = _MEANINGS.get(variant.effect, "").format(protein=variant.gene.protein_name)
     said = [meaning, *(f"{fact}." for fact in answer.facts)]
     label = evidence_html(class_evidence(variant, answer)) if answer.shares else ""
-    return (
-        f"{lead_html(answer)}{title}<p>{escape(' '.join(filter(None, said)))}</p>"
-        f"{cautions_html(answer.cautions)}{label}{shares_html(answer)}{inhibitors_html(answer)}"
-        f"{result.notes_html([f'{text}.' for text in answer.unchecked])}"
+    limits = [*share_limits(answer), *(f"{text}." for text in answer.unchecked)]
+    return Card(
+        title + (answer.verdict and verdict_html(answer.verdict)),
+        f"{lead_html(answer)}{cautions_html(answer.cautions)}{shares_html(answer)}{label}",
+        f"<p>{escape(' '.join(filter(None, said)))}</p>{inhibitors_html(answer)}"
+        f"{result.notes_html(limits)}",
     )

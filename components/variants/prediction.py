@@ -1,7 +1,7 @@
 """The result for a missense variant: score, verdict, three classes and explanation."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 
 import numpy as np
@@ -9,7 +9,8 @@ import pandas as pd
 
 from prognostica.components import result
 from prognostica.components.frame import evidence_html
-from prognostica.components.variants.answer import inhibitors_html, lead_html
+from prognostica.components.summary import Card
+from prognostica.components.variants.answer import inhibitors_html, lead_html, verdict_html
 from prognostica.components.variants.driver_details import driver_details
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import Explanation
@@ -55,24 +56,29 @@ def predict(variant: Variant, table: ScoreTable, answer: Answer) -> Prediction:
     )
 
 
-def prediction_html(condition: Condition, prediction: Prediction, answer: Answer) -> str:
-    """The whole result."""
+def prediction_card(condition: Condition, prediction: Prediction, answer: Answer) -> Card:
+    """The whole result. A verdict that comes from no model leads, and the score follows."""
     table, risks = prediction.table, prediction.risks
     whose = "Your centre's average" if table.evidence.kind == "local" else "Training average"
-    label = f"Chance of severe disease, if it causes {table.gene.disease_name}"
-    headline = result.headline_html(label, risks, table.average, whose)
-    sentence = result.sentence(condition.sentence, risks["risk"])
+    # The letter alone on a line would read as the start of another.
+    disease = table.gene.disease_name.replace(" ", "\u00a0")
+    score = result.headline_html(f"Chance of severe disease, if it causes {disease}", risks)
+    sentence = result.sentence(condition.sentence, risks)
+    meaning = f"<p>{escape(sentence)}</p>{evidence_html(table.evidence)}"
+    cautions = cautions_html(prediction.against + answer.cautions)
     classes = result.people_html({label: risks[name] for name, label in condition.shares.items()})
-    verdict = "" if answer.verdict else _verdict_html(prediction)
+    drivers = replace(prediction.explanation, start="Average variant")
     remarks = [f"{text}." for text in (*answer.shares[-1:], *answer.unchecked)]
-    return (
-        f"{lead_html(answer)}{evidence_html(table.evidence)}"
-        f'<div class="pg-split"><div>{headline}{verdict}</div>{classes}</div>'
-        f"{cautions_html(prediction.against + answer.cautions)}<p>{escape(sentence)}</p>"
-        f"{inhibitors_html(answer)}"
-        f"{result.drivers_html(prediction.explanation, driver_details(prediction.variant))}"
+    details = (
+        f'<div class="variant-scored">{result.comparison_html(risks, table.average, whose)}</div>'
+        f"{classes}{'' if answer.verdict else _grounds_html(prediction)}{inhibitors_html(answer)}"
+        f"{result.drivers_html(drivers, driver_details(prediction.variant))}"
         f"{result.notes_html([_training_note(prediction), *remarks, *condition.caveats])}"
     )
+    if answer.verdict:
+        details = f'<div class="variant-share">{score}</div>{meaning}{details}'
+        return Card(verdict_html(answer.verdict), lead_html(answer) + cautions, details)
+    return Card(score + verdict_html(prediction.verdict), cautions + meaning, details)
 
 
 def cautions_html(cautions: list[str]) -> str:
@@ -80,17 +86,16 @@ def cautions_html(cautions: list[str]) -> str:
     return "".join(f'<p class="variant-caution">{escape(caution)}.</p>' for caution in cautions)
 
 
-def _verdict_html(prediction: Prediction) -> str:
+def _grounds_html(prediction: Prediction) -> str:
     low, high = map(result.percent, prediction.table.grey_zone)
     reason = {
         "Severe": f"The score is at or above the grey zone of {low} to {high}.",
         "Not severe": f"The score is at or below the grey zone of {low} to {high}.",
         "Uncertain": f"The score is in the grey zone of {low} to {high}.",
     }[prediction.verdict]
-    words = prediction.verdict.lower()
     return (
-        f'<p class="variant-verdict variant-{words.replace(" ", "-")}"><b>Verdict: {words}</b><br>'
-        f"<small>{reason} {escape(prediction.record)}.</small></p>"
+        f'<h2 class="variant-title">Why “{prediction.verdict.lower()}”</h2>'
+        f'<p class="variant-grounds">{reason} {escape(prediction.record)}.</p>'
     )
 
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from html import escape
 
-from prognostica.components.variants.answer import link_html
+from prognostica.components.frame import link_html
 from prognostica.data.errors import InputError
 from prognostica.models.variants.answer import Answer, not_covered
 from prognostica.models.variants.gene import Gene

@@ -1,10 +1,12 @@
-"""Figures on COVID-19 in IBD, all from 2020 and 2021.
+"""Figures on COVID-19 in IBD, from 2020 and 2021 but for the vaccinated cohorts.
 
 PAPER: Roy, Sheikh and Furey, Scientific Reports 2021, doi:10.1038/s41598-021-95919-2, Table 1.
 BRENNER: Brenner et al., Gastroenterology 2020, doi:10.1053/j.gastro.2020.05.032, Table 2.
 SPERGER: Sperger et al., BMJ Open 2021, doi:10.1136/bmjopen-2021-049740.
 RICCIUTO: Ricciuto et al., the registry's analysis of disease activity, its abstract.
 META_ANALYSIS: Alrashed et al., doi:10.1136/bmjgast-2021-000774, of 22 studies.
+SPIERA: Spiera et al., an abstract on the registry's vaccinated cases.
+QUESTIONNAIRE: Dig Liver Dis 2023, doi:10.1016/j.dld.2022.12.012, of May 2021 to June 2022.
 The table of odds ratios cites its sources row by row.
 """
 
@@ -38,6 +40,11 @@ AGE_ROWS = {
 # From SPERGER, a snapshot of like size.
 HOSPITALISED = Count(633, 2709)
 DIED = Count(69, 2709)
+
+# Vaccinated cases who went to hospital, and the share of SPIERA's unvaccinated cases who did.
+SPIERA = Count(12, 141)
+QUESTIONNAIRE = Count(17, 402)
+UNVACCINATED_BESIDE_SPIERA = 0.093
 
 # From RICCIUTO.
 HOSPITALISED_BY_ACTIVITY = {

@@ -55,8 +55,11 @@ class OtherEstimates:
     """Risks from other sources that stand beside a result, with why they differ from it."""
 
     title: str
-    risks: Mapping[str, float]
+    risks: Mapping[str, Mapping[str, float]]
+    """By label: `risk`, with `risk_low` and `risk_high` where there is an interval."""
     reason: str
+    qualifies: bool = False
+    """Whether the result would mislead without them. They then go wherever it goes."""
 
 
 @dataclass(frozen=True)
@@ -206,6 +209,9 @@ class Condition:
     drivers: Deferred | None = None
     """Gives the values for the Drivers plots, where the drivers are not the model's inputs."""
     caveats: tuple[str, ...] = ()
+    """Of the built-in model. The first is the main one, which goes into the notes."""
+    era: str = ""
+    """When the built-in model's risks held, if no longer: "in 2020–21"."""
     screening: tuple[Field, ...] = ()
     """Fields asked only to establish eligibility."""
     eligibility: tuple[Criterion, ...] = ()
@@ -233,8 +239,8 @@ class Condition:
     """The findings and conclusions that a list of scores shows, with their labels."""
     related_pages: Mapping[str, str] = field(default_factory=dict)
     """Other pages that draw on the model in use, with the words of a link to each."""
-    other_estimates: Callable[[pd.DataFrame], OtherEstimates] | None = None
-    """What stands beside the built-in model's result, given one patient's values."""
+    other_estimates: Callable[[pd.DataFrame, Mapping[str, float]], OtherEstimates] | None = None
+    """What stands beside the built-in model's result, given one patient's values and risks."""
     shares: Mapping[str, str] = field(default_factory=dict)
     """Predicted columns that sum to one, mildest first, with their labels."""
     case_mix: Mapping[str, str] = field(default_factory=dict)

@@ -7,7 +7,7 @@ uncertainty of those log-odds. A blank is averaged over the cells that agree wit
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -41,6 +41,17 @@ class Axis:
     """A derived column that is read where the field is blank."""
 
 
+class _Tables(NamedTuple):
+    """The grid's means, for each combination of known and blank inputs."""
+
+    risk: np.ndarray
+    centre: np.ndarray
+    """Of the log-odds."""
+    spread: np.ndarray
+    """The cells' own uncertainty, plus how much the cells that a blank allows differ."""
+    died: np.ndarray | None
+
+
 @dataclass(frozen=True, eq=False)
 class GridModel(RiskModel):
     """A model that is pure data. Every array has one dimension per axis."""
@@ -65,23 +76,23 @@ class GridModel(RiskModel):
     @cached_property
     def average(self) -> float:  # type: ignore[override]
         """The risk when nothing is known."""
-        return float(self._risk[0])
+        return float(self._tables.risk[0])
 
     def predict(self, values: pd.DataFrame) -> pd.DataFrame:
         """The risk and its 95% interval, and the three outcomes where there are three."""
-        corners = self._corners(values)
+        corners, tables = self._corners(values), self._tables
 
         def read(table: np.ndarray) -> np.ndarray:
             return np.asarray(sum(share * table[cells] for cells, share in corners))
 
-        risk, centre, margin = read(self._risk), read(self._centre), Z_95 * read(self._spread)
+        risk, centre, margin = read(tables.risk), read(tables.centre), Z_95 * read(tables.spread)
         columns = {
             "risk": risk,
             "risk_low": np.minimum(expit(centre - margin), risk),
             "risk_high": np.maximum(expit(centre + margin), risk),
         }
-        if self.fatal is not None:
-            died = read(self._died)
+        if tables.died is not None:
+            died = read(tables.died)
             columns |= {"p_outpatient": 1 - risk, "p_recovered": risk - died, "p_died": died}
         return pd.DataFrame(columns, index=values.index)
 
@@ -89,7 +100,7 @@ class GridModel(RiskModel):
         """Exact Shapley values, where leaving an input out means leaving it blank."""
         corners = self._corners(values)
         # Shapley values are linear, so those between knots are a blend of those at the knots.
-        needed = np.zeros(len(self._risk), dtype=bool)
+        needed = np.zeros(len(self._tables.risk), dtype=bool)
         for cells, _ in corners:
             needed[cells] = True
         at_knots = self._remembered_shapley(np.flatnonzero(needed))
@@ -97,6 +108,18 @@ class GridModel(RiskModel):
         effects = sum(share[:, None] * at_knots[position[cells]] for cells, share in corners)
         labels = [axis.label for axis in self.axes]
         return Explanation(self.average, pd.DataFrame(effects, values.index, labels))
+
+    def usual_answers(self, patient: pd.DataFrame, name: str) -> pd.Series:
+        """The knots, with their shares among those who agree with the patient's other answers."""
+        weight = self.weight
+        for at, axis in reversed(list(enumerate(self.axes))):
+            if axis.field == name:
+                knots = axis.knots
+            elif np.isnan(given := _given(patient, axis)[0]):
+                weight = weight.sum(at)
+            else:
+                weight = weight.take(np.abs(axis.knots - given).argmin(), at)
+        return pd.Series(weight / weight.sum(), knots)
 
     def to_data(self) -> dict[str, Any]:
         """The whole model as plain values and arrays."""
@@ -156,40 +179,29 @@ class GridModel(RiskModel):
         """The shape of the lookup tables, in which place 0 of each axis means "blank"."""
         return tuple(len(axis.knots) + 1 for axis in self.axes)
 
-    def _averaged(self, grid: np.ndarray) -> np.ndarray:
-        """A lookup table of the grid's mean, for each combination of known and blank inputs."""
-        return np.asarray(_with_sums(self.weight * grid) / self._totals)
-
     @cached_property
-    def _totals(self) -> np.ndarray:
-        return _with_sums(self.weight)
+    def _tables(self) -> _Tables:
+        totals = _with_sums(self.weight)
 
-    @cached_property
-    def _risk(self) -> np.ndarray:
-        return self._averaged(expit(self.log_odds))
+        def averaged(grid: np.ndarray) -> np.ndarray:
+            table = _with_sums(self.weight * grid)
+            table /= totals
+            return table
 
-    @cached_property
-    def _died(self) -> np.ndarray:
-        return self._averaged(expit(self.log_odds) * self.fatal)
-
-    @cached_property
-    def _centre(self) -> np.ndarray:
-        return self._averaged(self.log_odds)
-
-    @cached_property
-    def _spread(self) -> np.ndarray:
-        """The cells' own uncertainty, plus how much the cells that a blank allows differ."""
-        square = self._averaged(self.error**2 + self.log_odds**2)
-        return np.asarray(np.sqrt((square - self._centre**2).clip(0)))
+        # Each table can take 16 MB, so the arithmetic is done in place.
+        centre = averaged(self.log_odds)
+        spread = averaged(self.error**2 + self.log_odds**2)
+        spread -= centre**2
+        np.sqrt(spread.clip(0, out=spread), out=spread)
+        risk = expit(self.log_odds)
+        died = None if self.fatal is None else averaged(risk * self.fatal)
+        return _Tables(averaged(risk), centre, spread, died)
 
     def _corners(self, values: pd.DataFrame) -> list[tuple[np.ndarray, np.ndarray]]:
         """The table cells around each row, and the share that each contributes."""
         corners = [(np.zeros(len(values), dtype=np.intp), np.ones(len(values)))]
         for axis, size in zip(self.axes, self._shape, strict=True):
-            given = values[axis.field].to_numpy(dtype=float)
-            if axis.stand_in in values:
-                given = np.where(np.isnan(given), values[axis.stand_in], given)
-            place = np.nan_to_num(np.interp(given, axis.knots, np.arange(1, size)))
+            place = np.nan_to_num(np.interp(_given(values, axis), axis.knots, np.arange(1, size)))
             below = place.astype(np.intp)
             steps = [(below, np.ones(1))]
             if axis.continuous:
@@ -204,7 +216,7 @@ class GridModel(RiskModel):
     @cached_property
     def _explained(self) -> list[tuple[np.ndarray, np.ndarray]]:
         """Sorted cells and their Shapley values, as one item so that threads can replace it."""
-        return [(np.array([len(self._risk)]), np.zeros((1, len(self.axes))))]
+        return [(np.array([len(self._tables.risk)]), np.zeros((1, len(self.axes))))]
 
     def _remembered_shapley(self, cells: np.ndarray) -> np.ndarray:
         """A large table comes in batches, whose patients fall in much the same cells."""
@@ -228,7 +240,9 @@ class GridModel(RiskModel):
         block = _LOOKUPS_PER_BLOCK // len(members)
         for start in range(0, len(cells), block):
             rows = slice(start, start + block)
-            effects[rows] = self._risk[(offsets[rows] @ members.T).astype(np.intp)] @ coefficients
+            effects[rows] = (
+                self._tables.risk[(offsets[rows] @ members.T).astype(np.intp)] @ coefficients
+            )
         return np.where(offsets == 0, 0.0, effects)
 
 
@@ -250,8 +264,17 @@ def load_model(condition: Condition, target: str = "") -> GridModel:
     return GridModel.from_data({"fatal": None, **arrays, "axes": axes}, condition.evidence)
 
 
+def _given(values: pd.DataFrame, axis: Axis) -> np.ndarray:
+    given = values[axis.field].to_numpy(dtype=float)
+    if axis.stand_in in values:
+        return np.where(np.isnan(given), values[axis.stand_in], given)
+    return given
+
+
 def _with_sums(grid: np.ndarray) -> np.ndarray:
     """The grid, flattened, with its sum along each axis put in front of that axis."""
+    table, known = np.empty(np.add(grid.shape, 1)), (slice(1, None),) * grid.ndim
+    table[known] = grid
     for axis in reversed(range(grid.ndim)):
-        grid = np.concatenate([grid.sum(axis, keepdims=True), grid], axis)
-    return grid.ravel()
+        table[(*known[:axis], slice(1))] = table[known[: axis + 1]].sum(axis, keepdims=True)
+    return table.ravel()

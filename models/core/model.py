@@ -26,6 +26,12 @@ class Evidence:
     kind: Literal["real", "published", "local"]
     label: str
     detail: str
+    """A few sentences. The last says what has not been shown of the model."""
+
+    @property
+    def caveat(self) -> str:
+        """That last sentence."""
+        return self.detail.rpartition(". ")[2]
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Explanation:
     baseline: float
     contributions: pd.DataFrame
     """One column per driver, named in a clinician's words; the index is that of the input."""
-    start: str = "Before any findings"
+    start: str = "Average patient"
     """Whose risk `baseline` is."""
 
 
@@ -86,6 +92,10 @@ class RiskModel(ABC):
     @property
     def quick_to_explain(self) -> int | None:
         """How many rows a shared server should explain at once, if not any number."""
+        return None
+
+    def usual_answers(self, patient: pd.DataFrame, name: str) -> pd.Series | None:
+        """The share of such patients with each value of an input, if the model knows of any."""
         return None
 
     def trained_on(self, values: pd.DataFrame) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""How one patient's risk changes as a single input varies."""
+"""How one patient's risk changes as a single input varies, or becomes known."""
 
 import numpy as np
 import pandas as pd
@@ -13,19 +13,46 @@ _POINTS = 60
 def vary(
     condition: Condition, model: RiskModel, patient: pd.DataFrame, field: Field
 ) -> pd.DataFrame:
-    """`value` and the risks over the field's eligible range, with the other inputs held."""
+    """`value` and the risks, with the other inputs held.
+
+    A number runs over the eligible values that the model's own patients had, and to this one's.
+    """
     if field.choices:
         grid = np.arange(len(field.choices), dtype=float)
-    elif field.kind is Kind.INTEGER and field.maximum - field.minimum <= _POINTS:
-        grid = np.arange(field.minimum, field.maximum + 1, dtype=float)
     else:
-        allowed = _eligible(condition, field, np.linspace(field.minimum, field.maximum, 2001))
-        own = patient[field.name].dropna()
-        grid = np.union1d(np.linspace(allowed[0], allowed[-1], _POINTS), own)
+        usual, own = model.usual_answers(patient, field.name), patient[field.name].dropna()
+        ends = [field.minimum, field.maximum] if usual is None else [*usual.index, *own]
+        low, high = min(ends), max(ends)
+        if field.kind is Kind.INTEGER and high - low <= _POINTS:
+            grid = np.arange(np.floor(low), np.ceil(high) + 1)
+        else:
+            allowed = _eligible(condition, field, np.linspace(low, high, 2001))
+            grid = np.union1d(np.linspace(allowed[0], allowed[-1], _POINTS), own)
     grid = _eligible(condition, field, grid)
-    rows = patient.take(np.zeros(len(grid), dtype=int)).reset_index(drop=True)
-    rows[field.name] = grid
+    rows = _copies(patient, len(grid)).assign(**{field.name: grid})
     return model.predict(rows)[RISKS].assign(value=grid).dropna(subset="risk")
+
+
+def widths_if_known(model: RiskModel, patient: pd.DataFrame) -> dict[str, float]:
+    """For each blank input, the interval's expected width once it is given."""
+    answers = {
+        name: usual
+        for name in model.inputs
+        if pd.isna(patient.at[patient.index[0], name])
+        and (usual := model.usual_answers(patient, name)) is not None
+    }
+    if not answers:
+        return {}
+    asked = np.repeat(list(answers), [len(usual) for usual in answers.values()])
+    shares = pd.concat(answers.values())
+    given = {name: np.where(asked == name, shares.index, np.nan) for name in answers}
+    risks = model.predict(_copies(patient, len(asked)).assign(**given))
+    weighted = (risks["risk_high"] - risks["risk_low"]).to_numpy() * shares.to_numpy()
+    return {name: float(weighted[asked == name].sum()) for name in answers}
+
+
+def _copies(patient: pd.DataFrame, count: int) -> pd.DataFrame:
+    return patient.take(np.zeros(count, dtype=int)).reset_index(drop=True)
 
 
 def _eligible(condition: Condition, field: Field, grid: np.ndarray) -> np.ndarray:

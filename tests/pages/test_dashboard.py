@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from prognostica.models.conditions import all_conditions, get_condition
-from tests.dashboard import LAPTOP, PHONE, enter, serve, settle
+from tests.dashboard import PHONE, enter, serve, settle
 
 ADDRESSES = [
     "",
@@ -67,8 +67,7 @@ def test_an_example_gives_the_commands_number_on_one_screen(
     assert (
         page.locator(".pg-own").evaluate("dot => dot.style.bottom") == f"{round(100 * risk, 1):g}%"
     )
-    card = page.locator(".pg-result").first.bounding_box()
-    assert card["y"] + card["height"] <= LAPTOP["height"]
+    expect(page.locator(".pg-drivers")).to_be_in_viewport(ratio=1)
     start, *steps, end = page.locator(".pg-drivers td:last-child").all_inner_texts()
     assert int(start[:-1]) + sum(int(step.replace("−", "-")) for step in steps) == int(end[:-1])
     assert "?" not in page.url
@@ -76,7 +75,8 @@ def test_an_example_gives_the_commands_number_on_one_screen(
     page.get_by_role("button", name="Copy").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied.startswith(f"{condition.outcome.label}: {risk:.0%} (95% interval")
+    label = f"{condition.outcome.label} {condition.era}".strip()
+    assert copied.startswith(f"{label}: {risk:.0%} (95% interval")
     with page.expect_download() as download:
         page.get_by_role("button", name="Printable summary").click()
     printout = download.value.path().read_text(encoding="utf-8")
@@ -88,7 +88,7 @@ def test_an_impossible_or_ineligible_value_takes_the_risk_away(open_page, bare_s
     page = open_page(f"{bare_server}/joint-damage", viewport=PHONE)
     for text, message in (("800", "outside the range"), ("8", "under 12"), ("*x*", '"*x*"')):
         enter(page, "Age", "80")
-        expect(page.get_by_text("averaged over")).to_be_visible()
+        expect(page.get_by_text("widens the interval")).to_be_visible()
         enter(page, "Age", text)
         expect(page.get_by_role("alert")).to_contain_text(message)
         expect(page.locator(".pg-risk, .pg-what-if, .pg-note")).to_have_count(0)

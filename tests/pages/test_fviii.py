@@ -34,7 +34,7 @@ def script(root):
 
 def note_line(app):
     return next(
-        block.proto.body for block in app.get("html") if "for the notes" in block.proto.body
+        block.proto.body for block in app.get("html") if "Line for the notes" in block.proto.body
     )
 
 
@@ -157,6 +157,6 @@ def test_with_the_sources_reports_come_first_and_the_residue_leads_on(open_page,
     expect(cells).to_have_text([listed["severity"].capitalize(), listed["inhibitor"].capitalize()])
     expect(cells.first).to_be_in_viewport()
     text = page.get_by_test_id("stMain").inner_text()
-    assert text.index("Reported cases") < text.index(HEADLINE)
+    assert text.index("Reported cases") < text.index("Chance of severe disease")
     page.get_by_role("button", name="Explore in 3D").click()
     page.wait_for_url("**/structure*")

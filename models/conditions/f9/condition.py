@@ -8,7 +8,8 @@ CONDITION = severity_condition(
     F9,
     citation=(
         "Lopes, Nogueira and Rios. A machine learning framework predicts the clinical severity of "
-        "hemophilia B caused by point-mutations. Frontiers in Bioinformatics 2022."
+        "hemophilia B caused by point-mutations. Frontiers in Bioinformatics 2022, "
+        "doi:10.3389/fbinf.2022.912112."
     ),
     algorithms=("random_forest", "xgboost"),
     load_performance=Deferred("prognostica.models.conditions.f9.performance:load_performance"),

@@ -27,8 +27,8 @@ CONDITION = Condition(
         "published",
         "Estimated from published summaries of 2020–21 registry cases",
         "The SECURE-IBD registry's patient data were not released. The model is estimated from "
-        "published counts and odds ratios, from snapshots of 525 to 6,078 cases. It has not been "
-        "tested on real patients.",
+        "published counts and odds ratios, from snapshots of 525 to 6,078 cases. The model was "
+        "not tested on real patients.",
     ),
     fields=FIELDS,
     screening=SCREENING_FIELDS,
@@ -54,6 +54,8 @@ CONDITION = Condition(
         "These are cases reported to a registry in 2020–21, not today's absolute risks.",
         "The figures are associations. Nothing here is a reason to change a drug.",
     ),
+    era="in 2020–21",
+    other_estimates=Deferred("prognostica.models.conditions.ibd_covid.later:later_estimate"),
     shares={
         "p_outpatient": "Outpatient",
         "p_recovered": "Hospitalised and recovered",

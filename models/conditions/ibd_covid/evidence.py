@@ -10,6 +10,7 @@ from prognostica.models.conditions.ibd_covid.assumptions import (
     STEROIDS_WITH_ACTIVITY,
     level_variance,
 )
+from prognostica.models.conditions.ibd_covid.later import later_assumption
 from prognostica.models.core.condition import Panel
 from prognostica.models.summaries.parameters import assumptions_panel, fitted, odds_ratio
 
@@ -121,6 +122,10 @@ def assumptions() -> Panel:
             "in a snapshot of like size to the paper's. The first snapshot had "
             f"{figures.hospitalised('overall', 'all').share:.0%}, so every interval allows the "
             f"odds to be {np.exp(2 * np.sqrt(level_variance())):.1f} times higher or lower."
+        ),
+        "Later, vaccinated cohorts": (
+            f"{later_assumption()} The counts are from an abstract by Spiera et al. and from "
+            "Dig Liver Dis 2023. Nothing is in hand for Omicron alone."
         ),
         "Drugs and hospitalisation": (
             "Every drug estimate is for severe COVID-19. We carry it over to hospitalisation, and "

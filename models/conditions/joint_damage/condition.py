@@ -33,13 +33,17 @@ CONDITION = Condition(
         "Males of 12 or over with FVIII 1 to 40 IU/dL who never had prophylaxis or an inhibitor, "
         "and have none of the study's other exclusions."
     ),
-    citation="“Joint damage prediction in non-severe hemophilia A with artificial intelligence”",
+    citation=(
+        "“Joint damage prediction in non-severe hemophilia A with artificial intelligence”, whose "
+        "authors, year and link are not in hand. Its cohort appears to be that of Marco-Rico et "
+        "al., Journal of Blood Medicine 2025, doi:10.2147/JBM.S517596"
+    ),
     evidence=Evidence(
         "published",
         "Estimated from published summaries of 84 patients",
         "The study released no patient data. The model is estimated from its counts and "
-        "quartiles, with the effect of age taken from another cohort. It has not been tested on "
-        "real patients.",
+        "quartiles, with the effect of age taken from another cohort. The model was not tested "
+        "on real patients.",
     ),
     fields=FIELDS,
     screening=SCREENING_FIELDS,

@@ -39,8 +39,8 @@ CONDITION = Condition(
         "published",
         "Estimated from published summaries of several cohorts",
         "No study released patient data. The model is estimated from one Thai registry's counts "
-        "and from the hazard ratios of larger cohorts and meta-analyses. It has not been tested "
-        "on real patients.",
+        "and from the hazard ratios of larger cohorts and meta-analyses. The model was not "
+        "tested on real patients.",
     ),
     fields=FIELDS,
     screening=SCREENING_FIELDS,

@@ -47,6 +47,9 @@ class Recalibrated(RiskModel):
     def quick_to_explain(self) -> int | None:
         return self.base.quick_to_explain
 
+    def usual_answers(self, patient: pd.DataFrame, name: str) -> pd.Series | None:
+        return self.base.usual_answers(patient, name)
+
     def predict(self, values: pd.DataFrame) -> pd.DataFrame:
         """The base's interval, which allows for blanks, widened by the calibration's own."""
         before = self.base.predict(values)

@@ -101,6 +101,13 @@ class Retrained(RiskModel):
         contributions[BLANKS] = np.where(blank, effects, 0).sum(axis=1)
         return Explanation(float(start.mean()), contributions)
 
+    def usual_answers(self, patient: pd.DataFrame, name: str) -> pd.Series | None:
+        """The centre's case mix, whatever the patient's other answers."""
+        if name in self.features.cuts:
+            return None
+        marginal = self.features.population.marginals[self.features.fields.index(name)]
+        return pd.Series(marginal.shares, marginal.values)
+
     def in_full(self, fields: Sequence[Field]) -> "Statement | None":
         from prognostica.models.core.equations.statement import state_retrained
 

@@ -82,10 +82,11 @@ def test_a_hazard_ratio_is_recovered_where_the_odds_ratio_differs():
 
 def test_the_registrys_own_estimate_stands_beside_the_result():
     patient = score_patient(SSC, {"age": "52", "mrss": "22", "who_fc": "II"}, MODEL)
-    registry, *networks = paper_estimates(patient.values).risks.values()
+    others = paper_estimates(patient.values, patient.prediction)
+    registry, *networks = (estimate["risk"] for estimate in others.risks.values())
     assert (round(registry, 2), len(networks)) == (0.61, 2)
     account = Account(SSC, MODEL, patient)
-    for view in (account.card_html(), account.printout_html()):
+    for view in ("".join(account.card), account.printout_html()):
         assert "61%" in view
         assert "after their skin had softened" in view
     assert len(paper_estimates(pd.DataFrame({"mrss": [22], "who_fc": [np.nan]})).risks) == 1

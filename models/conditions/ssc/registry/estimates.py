@@ -1,5 +1,6 @@
 """What the paper's registry and its two networks give for a skin score and functional class."""
 
+from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
@@ -35,12 +36,12 @@ def risks_by_score(functional_class: int | None) -> dict[str, np.ndarray]:
     return risks | {name: table[functional_class] for name, table in networks.items()}
 
 
-def paper_estimates(patient: pd.DataFrame) -> OtherEstimates:
+def paper_estimates(patient: pd.DataFrame, prediction: Mapping[str, float]) -> OtherEstimates:
     """The estimates that stand beside one patient's result."""
     score, known_class = patient[["mrss", "who_fc"]].to_numpy(dtype=float)[0]
     curves = risks_by_score(None if np.isnan(known_class) else int(known_class))
     return OtherEstimates(
         "The paper's view, for all five years from onset",
-        {_LABELS[name]: float(risks[int(score)]) for name, risks in curves.items()},
+        {_LABELS[name]: {"risk": float(risks[int(score)])} for name, risks in curves.items()},
         _WHY_THEY_DIFFER + " Its Models 1 and 2 need the class." * bool(np.isnan(known_class)),
     )
