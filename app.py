@@ -6,11 +6,13 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from prognostica.components.server.gate import Gate
+from prognostica.components.server.head_start import HeadStart
 from prognostica.components.server.lifespan import lifespan
 from prognostica.components.viewer.routes import asset_routes
 from prognostica.models.core.deferred import Deferred
 
 ICON = Path(__file__).parent / "components" / "icon.svg"
+MIDDLEWARE = [Middleware(Gate), Middleware(HeadStart)]
 ROUTES = asset_routes(
     Deferred("prognostica.models.conditions.f8.gene:F8"),
     Deferred("prognostica.models.conditions.f9.gene:F9"),
@@ -36,4 +38,4 @@ def main() -> None:
 
 
 # A plain script would be skipped by a deep link to a fresh server, since `pages/` exists.
-app = st.App(main, routes=ROUTES, middleware=[Middleware(Gate)], lifespan=lifespan)
+app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan)

@@ -1,22 +1,52 @@
-"""Load what a calculator needs while the first browser is still loading Streamlit's front end."""
+"""Load what a page needs while its first browser is still loading Streamlit's front end."""
 
 import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from importlib import import_module
-from threading import Thread
+
+# Two threads would only slow each other. A failure is left for the page to meet and report.
+_WORKER = ThreadPoolExecutor(1)
 
 
-def warm_up() -> None:
-    """Start the imports, without waiting for them."""
+def start_imports() -> None:
+    """Start on what every page needs, without waiting for it."""
     # Arrow's own allocator holds on to memory for every thread, and each rerun is a new thread.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    Thread(target=_import_calculators, daemon=True).start()
+    # A request gives way to a busy thread at each step, and by default waits 5 ms to go on.
+    sys.setswitchinterval(0.0005)
+    _WORKER.submit(_import_frame)
 
 
-def _import_calculators() -> None:
+@cache
+def warm_up(page: str) -> None:
+    """Start on one page's own needs, once, without waiting for them."""
+    _WORKER.submit(_prepare, page)
+
+
+def _import_frame() -> None:
     import_module("prognostica.models.conditions").all_conditions()
-    for name in (
-        "prognostica.components.calculator",
-        "prognostica.components.variants.calculator",
-        "pyarrow.parquet",
-    ):
-        import_module(name)
+    import_module("prognostica.components.calculator")
+
+
+def _prepare(page: str) -> None:
+    from prognostica.components.loading import built_in_model
+    from prognostica.models.conditions import NAMES, genes, get_condition
+
+    if page == "performance":
+        from prognostica.components.performance.built_in import load_assessed
+
+        load_assessed(NAMES[0])
+    elif page == "structure":
+        from prognostica.components.viewer.payload import molecule_json
+        from prognostica.models.variants.viewer.molecule import available_kind
+
+        import_module("prognostica.components.viewer.explorer")
+        gene = genes()[0]
+        built_in_model(get_condition(gene.prefix))
+        molecule_json(gene, available_kind(gene))
+    elif page in NAMES:
+        built_in_model(get_condition(page)).average  # noqa: B018
+        for gene in (gene for gene in genes() if gene.prefix == page):
+            import_module("prognostica.components.variants.calculator").read_ahead(gene)

@@ -53,6 +53,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _serve(options: argparse.Namespace) -> None:
+    # On finding Plotly, Streamlit would spend a fifth of its start on a template that we never use.
+    sys.modules["plotly"] = None  # type: ignore[assignment]
     from prognostica.components.server.internals import run_server
 
+    del sys.modules["plotly"]
     run_server(ROOT / "app.py", options.port)

@@ -42,8 +42,7 @@ def choose_condition() -> Condition:
 def built_in_performance(condition: Condition) -> None:
     """Every view of the built-in model's performance."""
     with _loading_plotly():
-        performance, assessment = shared(_load, condition.name)
-        assessment.summary()
+        performance, assessment = load_assessed(condition.name)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="content"):
             evidence_badge(condition.evidence)
@@ -64,6 +63,13 @@ def built_in_performance(condition: Condition) -> None:
     performance_view(assessment, "view", extra, in_address=True)
     if st.session_state["view"] not in (_PAPER, "Drivers"):
         st.caption(f"How our figures were measured: {performance.method}")
+
+
+def load_assessed(name: str) -> tuple[Performance, Assessment]:
+    """A built-in model's held-out risks, with their measures worked out."""
+    performance, assessment = shared(_load, name)
+    assessment.summary()
+    return performance, assessment
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from typing import Any
 import streamlit as st
 
 from prognostica.components.server import internals
-from prognostica.components.warm_up import warm_up
+from prognostica.components.warm_up import start_imports
 
 _SWEEP_SECONDS = 1
 _M_ARENA_MAX = -8
@@ -30,7 +30,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     keep_values_out_of_logs()
     # Only the first of the allocator's pools can be trimmed in full.
     _call_allocator("mallopt", _M_ARENA_MAX, 1)
-    warm_up()
+    start_imports()
     sweeping = asyncio.create_task(_keep_sweeping())
     yield
     sweeping.cancel()

@@ -89,7 +89,7 @@ def test_the_registrys_own_estimate_stands_beside_the_result():
     for view in ("".join(account.card), account.printout_html()):
         assert "61%" in view
         assert "after their skin had softened" in view
-    assert len(paper_estimates(pd.DataFrame({"mrss": [22], "who_fc": [np.nan]})).risks) == 1
+    assert len(paper_estimates(pd.DataFrame({"mrss": [22], "who_fc": [np.nan]}), {}).risks) == 1
 
 
 def test_what_if_spans_the_five_years():
