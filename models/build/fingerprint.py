@@ -12,6 +12,7 @@ import dis
 import hashlib
 import re
 import sys
+from annotationlib import Format, get_annotations
 from collections.abc import Collection, Iterator, Mapping
 from enum import Enum
 from functools import cache, cached_property, partial
@@ -134,7 +135,7 @@ class Fingerprint:
             not self._is_ours(base.__module__) and base.__module__ not in _PASSIVE_BASES
             for base in kind.__mro__
         )
-        for place, name in enumerate(vars(kind).get("__annotations__", ())):
+        for place, name in enumerate(get_annotations(kind, format=Format.FORWARDREF)):
             if name in self._spelt:
                 yield f"{place} {name}"
         defaults = getattr(kind, "_field_defaults", {}) | {
