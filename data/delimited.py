@@ -16,9 +16,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from prognostica.data.cells import TEXT
 from prognostica.data.errors import InputError
 from prognostica.data.limits import Limits
-from prognostica.data.sheets import HEADER_WITHIN_ROWS, TEXT, Block, Sheet, scattered_block
+from prognostica.data.sheets import HEADER_WITHIN_ROWS, Block, Sheet, scattered_block
 
 SEPARATORS = ",;\t|"
 

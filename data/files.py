@@ -16,6 +16,7 @@ from typing import Any, BinaryIO, TypeVar
 
 from prognostica.data.errors import InputError
 
+Chunk = bytes | memoryview
 _Read = TypeVar("_Read")
 
 
@@ -53,9 +54,12 @@ def read_or_decline(
         with path.open("rb") as stream:
             seen = _Remembered(stream, min(limit, 1 << 20))
             read = reader(io.BufferedReader(seen))
-            return read or bytes(seen.kept) + stream.read(limit + 1 - len(seen.kept))
+            if read or not path.is_file():
+                return read or bytes(seen.kept) + stream.read(limit + 1 - len(seen.kept))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    # Joining the rest to what was kept would hold the file twice.
+    return read_up_to(path, limit)
 
 
 def check_destination(path: Path, *inputs: Path | None) -> None:
@@ -86,7 +90,7 @@ def check_room(path: Path, size: int) -> None:
                 )
 
 
-def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
+def write_file(path: Path, content: bytes | Iterable[Chunk]) -> None:
     """Replace a file in one step, so that a failure leaves the earlier one whole."""
     chunks = [content] if isinstance(content, bytes) else content
     with _writing(path):
@@ -113,7 +117,7 @@ def _check_replaceable(path: Path) -> None:
             raise InputError(f"Cannot write {path}: it is read-only.")
 
 
-def _replace(target: Path, chunks: Iterable[bytes]) -> None:
+def _replace(target: Path, chunks: Iterable[Chunk]) -> None:
     mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
     # Should a power cut leave this file behind, it is in plain sight.
     draft = target.with_name(f"{target.name[:50]}.unfinished-{secrets.token_hex(4)}")

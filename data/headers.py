@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
+from prognostica.data.cells import Cells
 from prognostica.data.columns import header_score, words
 from prognostica.data.fields import Field
 
@@ -70,19 +69,17 @@ def join_headers(rows: Sequence[Row], fields: Sequence[Field]) -> list[str] | No
     return joined if score > above and score >= below + (not merged) else None
 
 
-def summary_rows(cells: pd.DataFrame) -> list[int]:
+def summary_rows(cells: Cells) -> list[int]:
     """The positions of totals and averages, which could otherwise pass for patients."""
     closing = range(max(len(cells) - _CLOSING_ROWS, 0), len(cells))
     candidates = np.zeros(len(cells), dtype=bool)
     candidates[closing.start :] = True
-    for at in range(min(_LABELLED_COLUMNS, cells.shape[1])):
-        # pandas' own `str.match` takes eight times as long on this pattern.
-        labelled = pc.match_substring_regex(pa.array(cells.iloc[:, at]), rf"^\s*(?i:{_SUMMARY})\b")
-        candidates |= labelled.to_numpy(zero_copy_only=False)
+    for column in list(cells.held.values())[:_LABELLED_COLUMNS]:
+        labelled = pc.match_substring_regex(column.texts, rf"^\s*(?i:{_SUMMARY})\b")
+        candidates |= column.by_row(labelled.to_numpy())
     subjects = {word for name in cells.columns for word in words(name).split()}
     subjects |= {"of", "all", "patients", "n", "sd", "value", "values", "%"}
-    # Taking rows by position would first copy every column whole.
-    columns = [pa.array(column).filter(candidates).to_pylist() for _, column in cells.items()]
+    columns = [column.text(candidates).to_pylist() for column in cells.held.values()]
     rows = dict(zip(np.flatnonzero(candidates).tolist(), zip(*columns, strict=True), strict=True))
     found = {
         at for at, row in rows.items() if _is_labelled(row, _SUMMARY, subjects, at in closing[-4:])

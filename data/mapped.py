@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from prognostica.data import dates, redcap
+from prognostica.data.cells import Column
 from prognostica.data.codings import Coding
 from prognostica.data.columns import columns_read, match_columns, match_notes
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.mapping import Source, TableMapping
+from prognostica.data.parsing import parse_column
 from prognostica.data.tables import Table
-from prognostica.data.values import other_units, parse_answers, parse_column, unit_factor
+from prognostica.data.values import other_units, parse_answers, unit_factor
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ def apply_mapping(
         notes.append(redcap.RAW_EXPORT)
     table = replace(
         table,
-        cells=table.cells.assign(**added),
+        cells=table.cells.with_columns({name: Column.of(texts) for name, texts in added.items()}),
         headers=(*table.headers, *added),
         codings=codings,
         notes=tuple(notes),
@@ -170,16 +172,17 @@ def apply_by_name(written: Table, named: Sequence[Field], mapping: TableMapping)
 
 def _copied(table: Table, header: str, field: Field) -> Table:
     """The table with this column again under the field's name, and in the field's unit."""
-    cells, coding = table.cells[header], table.codings[header]
+    cells, coding = table.cells.held[header], table.codings[header]
     labels, missing = table.labels.get(header, {}), table.missing.get(header, set())
     if coding.unit:
         values, causes = parse_column(table, header, field)
         numbers = pd.Series(values).round(6).astype("str").fillna("")
-        cells, labels, missing = numbers.mask(causes != "", causes).astype("str"), {}, set()
+        cells = Column.of(numbers.mask(causes != "", causes).astype("str"))
+        labels, missing = {}, set()
         coding = Coding(refusals=set(causes) - {""})
     return replace(
         table,
-        cells=table.cells.assign(**{field.name: cells}),
+        cells=table.cells.with_columns({field.name: cells}),
         headers=(*table.headers, field.name),
         codings={**table.codings, field.name: coding},
         labels={**table.labels, field.name: labels},

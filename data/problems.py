@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from prognostica.data.codings import ASK
@@ -11,6 +12,7 @@ from prognostica.data.tables import Table
 
 _CELL = r'^(in )?"(.*?)"(,| is | has )'
 _EXAMPLES = 5
+_LENDING = (JOINED, OTHER_EVENT)
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,13 @@ class Problem:
 
 def lending_rows(table: Table) -> list[int]:
     """The positions of a REDCap export's rows that are not there to be scored."""
-    return [row for row, why in table.faults.items() if why in (JOINED, OTHER_EVENT)]
+    return [row for row, why in table.faults.items() if why in _LENDING]
 
 
 def by_field(problems: pd.DataFrame, mapped: Mapped) -> pd.DataFrame:
     """The problems, less the rows that only lend their values, each under its own field."""
-    lending = lending_rows(mapped.table)
+    table, rows = mapped.table, problems["row"].to_numpy()
+    lending = [row for row in rows[table.faulty[rows]].tolist() if table.faults[row] in _LENDING]
     found = problems[~problems["row"].isin(lending)].astype({"field": "str", "cause": "str"})
     for name in mapped.match if (found["field"] == "").any() else ():
         # A problem that is found later than parsing names its field in the text.
@@ -63,13 +66,17 @@ def by_field(problems: pd.DataFrame, mapped: Mapped) -> pd.DataFrame:
 
 
 def group_problems(problems: pd.DataFrame, mapped: Mapped, most: int = 50) -> list[Problem]:
-    """The commonest causes among what `by_field` gives. Those that differ in a cell are one."""
+    """The commonest causes among what `by_field` gives. Those that differ in a cell are one.
+
+    A column `count` may say how many rows each problem stands for.
+    """
     codes, causes = problems["cause"].factorize()
     kinds = pd.Series(causes, dtype="str").str.replace(_CELL, r"\1\3", regex=True).factorize()[0]
     names, fields = problems["field"].factorize()
     keys = pd.Series(kinds[codes] * len(fields) + names)
     rows, read, found = problems["row"].to_numpy(), mapped.read, []
-    for key, count in keys.value_counts().head(most).items():
+    counts = pd.Series(np.asarray(problems.get("count", 1)), keys.index).groupby(keys, sort=False)
+    for key, count in counts.sum().sort_values(ascending=False, kind="stable").head(most).items():
         among = (keys == key).to_numpy()
         name = fields[names[among][0]]
         texts = pd.Series(causes[pd.unique(codes[among][:10_000])[: _EXAMPLES + 1]], dtype="str")
@@ -83,9 +90,26 @@ def group_problems(problems: pd.DataFrame, mapped: Mapped, most: int = 50) -> li
     return found
 
 
-def questions(problems: pd.DataFrame, mapped: Mapped) -> list[str]:
-    """A sentence on each column that is waiting for an answer, for a command to print."""
-    asked = problems[problems["cause"].astype("str").str.endswith(ASK)]
-    found = [str(problem) for problem in group_problems(by_field(asked, mapped), mapped)]
-    how = "Make a mapping under Your patients in the dashboard, and give its file to --map."
-    return [*found, how] if found else []
+class Questions:
+    """What must be answered about whole columns, gathered from one run of rows after another."""
+
+    def __init__(self, mapped: Mapped) -> None:
+        self._mapped = mapped
+        self._asked: list[pd.DataFrame] = []
+
+    def add(self, problems: pd.DataFrame, start: int = 0) -> None:
+        """Take in the problems of the rows from this position on."""
+        asked = problems[problems["cause"].str.endswith(ASK)]
+        if len(asked):
+            asked = by_field(asked.assign(row=asked["row"] + start), self._mapped)
+            # Only a question's first rows are shown, and the very first carries the count.
+            same = asked.groupby(["field", "cause"], sort=False)["row"]
+            turn = same.cumcount()
+            counted = asked.assign(count=same.transform("size") * (turn == 0))
+            self._asked.append(counted[turn < _EXAMPLES])
+
+    def sentences(self) -> list[str]:
+        """One on each column that is waiting for an answer, for a command to print."""
+        found = group_problems(pd.concat(self._asked), self._mapped) if self._asked else []
+        how = "Make a mapping under Your patients in the dashboard, and give its file to --map."
+        return [*map(str, found), how] if found else []

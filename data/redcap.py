@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from prognostica.data.cells import Column
 from prognostica.data.codings import Coding
 from prognostica.data.columns import checkbox, match_columns, words
 from prognostica.data.errors import InputError
@@ -49,7 +50,7 @@ def read_dictionary(content: bytes, filename: str) -> dict[str, Variable]:
     if lacking := [field.label for field in _DICTIONARY if field.name not in match]:
         raise InputError(f'{filename} is not a REDCap data dictionary: it has no "{lacking[0]}".')
     found = {}
-    for row in cells[[match[field.name] for field in _DICTIONARY]].itertuples(index=False):
+    for row in cells.frame(match[field.name] for field in _DICTIONARY).itertuples(index=False):
         name, form, kind, label, choices = (cell.strip() for cell in row)
         pairs = (choice.partition(",") for choice in re.split(r"\||\n", choices))
         labels = {code.strip(): _plain(text) for code, comma, text in pairs if comma}
@@ -157,7 +158,7 @@ def settle_checkboxes(table: Table, dictionary: Dictionary, read: Collection[str
         elif boxes[0] in dictionary:
             form = dictionary[boxes[0]].form
             others = [h for h in headers[1:] if h in dictionary and dictionary[h].form == form]
-            seen |= (table.cells[[h for h in others if not _question(h)]] != "").any(axis=1)
+            seen |= (table.cells.frame(h for h in others if not _question(h)) != "").any(axis=1)
         for box in boxes:
             if words(choices[box]) in _NOT_KNOWN or choices[box].upper() in MISSING_CODES:
                 seen &= ~ticks[box]
@@ -166,13 +167,15 @@ def settle_checkboxes(table: Table, dictionary: Dictionary, read: Collection[str
             unticked = cells[box].isin(_UNTICKED)
             unseen |= unticked & ~seen
             text = table.cells[box].mask(ticks[box], "yes").mask(unticked & ~seen, "")
-            settled[box] = text if unticked.any() else text.mask(seen & (text == ""), "no")
+            settled[box] = Column.of(
+                text if unticked.any() else text.mask(seen & (text == ""), "no")
+            )
         if unseen.any():
             notes.append(
                 f'"{question}" is unknown in {_rows(unseen.sum())} with no box ticked and no sign '
                 "that the form was filled in."
             )
-    return replace(table, cells=table.cells.assign(**settled), notes=(*table.notes, *notes))
+    return replace(table, cells=table.cells.with_columns(settled), notes=(*table.notes, *notes))
 
 
 @dataclass(frozen=True)
@@ -214,9 +217,10 @@ def join_records(
         # What is asked at several events changes between them, and stays with its own.
         lasting = header in others or len(np.unique(layout.event[asked])) == 1
         groups = [(layout.visit, True), *[(layout.record, header in others)] * lasting]
-        cells[header] = _lend(column, known, wanted, groups)
+        lent = _lend(column, known, wanted, groups)
+        cells[header] = Column.of(lent)
         codings[header] = replace(codings.get(header, Coding()), refusals={DIFFERING})
-        if (cells[header] != column).any():
+        if (lent != column).any():
             taken.append(header)
     faults = dict.fromkeys(np.flatnonzero(~scored & within).tolist(), JOINED)
     faults |= dict.fromkeys(np.flatnonzero(~within).tolist(), OTHER_EVENT)
@@ -231,7 +235,7 @@ def join_records(
         notes.append(f"Taken from another row of the same record: {', '.join(taken)}.")
     return replace(
         table,
-        cells=table.cells.assign(**cells),
+        cells=table.cells.with_columns(cells),
         codings=codings,
         faults=faults | dict(table.faults),
         notes=(*table.notes, *notes),

@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from prognostica.data.ahead import map_ahead
+from prognostica.data.cells import TEXT, Column
 from prognostica.data.limits import Limits
 
-TEXT = pa.large_string()
 HEADER_WITHIN_ROWS = 50
 
 Block = tuple[np.ndarray, Mapping[int, pa.Array]]
@@ -21,7 +22,7 @@ class Sheet:
     """Only rows and columns with something in them are held, however far apart they lie."""
 
     lines: np.ndarray
-    columns: dict[int, pa.ChunkedArray]
+    columns: dict[int, Column]
     typed: set[int] = field(default_factory=set)
     """The columns in which the file holds numbers or dates as such."""
     hidden: Sequence[int] = ()
@@ -32,28 +33,26 @@ class Sheet:
     @classmethod
     def from_blocks(cls, blocks: Iterable[Block], limits: Limits) -> "Sheet":
         """The blocks one below another, refused as soon as they pass a limit."""
-        kept: list[Block] = []
-        places: set[int] = set()
+        kept: list[np.ndarray] = []
+        parts: dict[int, dict[int, Column]] = {}
         count = 0
-        for block in blocks:
-            lines, columns = _filled(block)
+        for lines, columns in map_ahead(_compact, blocks):
             if len(lines):
-                kept.append((lines, columns))
-                count, places = count + len(lines), places | set(columns)
-                limits.check_shape(count, len(places), HEADER_WITHIN_ROWS)
-        # Every empty stretch is a view of this one array.
-        blank = pa.repeat(pa.scalar("", TEXT), max((len(lines) for lines, _ in kept), default=0))
+                count += len(lines)
+                limits.check_shape(count, len({*parts, *columns}), HEADER_WITHIN_ROWS)
+                for at, column in columns.items():
+                    parts.setdefault(at, {})[len(kept)] = column
+                kept.append(lines)
+        blanks = {number: Column.blank(len(lines)) for number, lines in enumerate(kept)}
         return cls(
-            np.concatenate([np.empty(0, np.int64), *(lines for lines, _ in kept)]),
-            {
-                at: pa.chunked_array([part.get(at, blank[: len(lines)]) for lines, part in kept])
-                for at in sorted(places)
-            },
+            np.concatenate([np.empty(0, np.int64), *kept]),
+            {at: Column.stacked([*(blanks | parts.pop(at)).values()]) for at in sorted(parts)},
         )
 
     def rows(self, start: int, count: int) -> list[list[str]]:
         """The cells of a few rows, by position, in the columns that are held."""
-        columns = (column[start : start + count].to_pylist() for column in self.columns.values())
+        rows = slice(start, start + count)
+        columns = (column.text(rows).to_pylist() for column in self.columns.values())
         return [list(row) for row in zip(*columns, strict=True)]
 
 
@@ -85,6 +84,11 @@ def cell_name(line: int, column: int) -> str:
     while column >= 0:
         letters, column = chr(ord("A") + column % 26) + letters, column // 26 - 1
     return f"{letters}{line}"
+
+
+def _compact(block: Block) -> tuple[np.ndarray, dict[int, Column]]:
+    lines, columns = _filled(block)
+    return lines, {at: Column.of(texts) for at, texts in columns.items()}
 
 
 def _filled(block: Block) -> Block:

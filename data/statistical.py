@@ -12,12 +12,11 @@ from datetime import date, time
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
+from prognostica.data.cells import TEXT, Cells, Column
 from prognostica.data.errors import InputError
 from prognostica.data.limits import Limits
-from prognostica.data.sheets import TEXT
 
 _SIGNATURES = {
     "sav": rb"\$FL[23]",
@@ -34,7 +33,7 @@ def statistical_format(content: bytes) -> str | None:
     return next((name for name, start in _SIGNATURES.items() if re.match(start, content)), None)
 
 
-def read_statistical(content: bytes, limits: Limits) -> tuple[pd.DataFrame, dict[str, Any]]:
+def read_statistical(content: bytes, limits: Limits) -> tuple[Cells, dict[str, Any]]:
     """The cells as text, and the file's `labels`, `missing` codes and `typed` columns."""
     # The parser is C, and believes the sizes that a file declares. It may fail only by itself.
     command = [sys.executable, "-P", "-m", __name__, *map(str, astuple(limits))]
@@ -46,7 +45,8 @@ def read_statistical(content: bytes, limits: Limits) -> tuple[pd.DataFrame, dict
         )
         if done.returncode == 0:
             table = pa.ipc.open_stream(done.stdout).read_all()
-            return table.to_pandas(), json.loads(table.schema.metadata[b"declared"])
+            held = {name: Column.of(table[name]) for name in table.column_names}
+            return Cells(held, len(table)), json.loads(table.schema.metadata[b"declared"])
         if done.returncode == 2:
             refusal = done.stdout.decode()
     raise InputError(refusal)

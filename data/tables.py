@@ -3,15 +3,17 @@
 import io
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
 
+from prognostica.data.cells import Cells, Column
 from prognostica.data.codings import Coding
 from prognostica.data.columns import foreign_unit, header_score, names_units
 from prognostica.data.delimited import SEPARATORS, Delimited, as_utf8
@@ -37,7 +39,7 @@ _OPENING_BYTES = 1 << 20
 class Table:
     """A table's cells exactly as written, less its empty rows and anything above its header."""
 
-    cells: pd.DataFrame
+    cells: Cells
     """All text. Blank and repeated headers are given unique names."""
     lines: np.ndarray
     """Each row's number, as a spreadsheet shows it."""
@@ -65,7 +67,7 @@ class Table:
     @classmethod
     def from_rows(cls, rows: Sequence[Mapping[str, str]] | pd.DataFrame) -> "Table":
         """A table of text that is already in memory."""
-        cells = pd.DataFrame(rows, dtype="str").fillna("").reset_index(drop=True)
+        cells = Cells.of(pd.DataFrame(rows, dtype="str").fillna(""))
         return cls(cells, np.arange(len(cells)) + 2, tuple(cells.columns))
 
     @classmethod
@@ -77,17 +79,23 @@ class Table:
             raise InputError(f"Cannot read the table: {error}") from error
         headers = tuple(map(str, frame.columns))
         columns = (_as_text(frame.iloc[:, at]) for at in range(len(headers)))
-        cells = pd.DataFrame(dict(zip(_unique_names(headers), columns, strict=True)))
-        return cls(cells, np.arange(len(cells)) + 2, headers)
+        return cls(_named(headers, columns, len(frame)), np.arange(len(frame)) + 2, headers)
+
+    @cached_property
+    def faulty(self) -> np.ndarray:
+        """Marks the rows that are among `faults`."""
+        marked = np.zeros(len(self.cells), dtype=bool)
+        marked[np.fromiter(self.faults, int, len(self.faults))] = True
+        return marked
 
 
-def _as_text(column: pd.Series) -> pd.api.extensions.ExtensionArray:
+def _as_text(column: pd.Series) -> Column:
     codes, distinct = column.factorize()
     # A whole number in a column with blanks is a float, but an ID or a code all the same.
     texts = pd.Series(distinct).astype("str")
     if column.dtype.kind == "f":
         texts = texts.str.removesuffix(".0")
-    return texts.array.take(codes, allow_fill=True, fill_value="")
+    return Column.of(pd.Series(texts.array.take(codes, allow_fill=True, fill_value="")))
 
 
 def read_file(
@@ -203,7 +211,7 @@ def _read_workbook(
 
 def _read_statistical(content: bytes, limits: Limits) -> Table:
     cells, declared = read_statistical(content, limits)
-    if cells.empty:
+    if not all(cells.shape):
         raise InputError("it has no rows.")
     return Table(
         cells,
@@ -235,17 +243,19 @@ def _collect(
         raise InputError("it has a header but no rows.")
     names, columns = {}, []
     faults: dict[int, str] = {}
-    for (place, column), header in zip(sheet.columns.items(), headers, strict=True):
-        body = column[start:]
-        if header.strip() or is_filled(body).any():
+    for place, header in zip(list(sheet.columns), headers, strict=True):
+        # The sheet lets go of each column, so that the table is never held twice.
+        body = sheet.columns.pop(place).below(start)
+        if header.strip() or is_filled(body.texts).any():
             names[place] = header
-            columns.append(pd.array(body, dtype="str"))
+            columns.append(body)
             if width is not None and place >= width:
                 cause = "more cells than the header; a separator may be inside a value"
-                faults |= dict.fromkeys(np.flatnonzero(is_filled(body)).tolist(), cause)
+                overflowing = np.flatnonzero(body.by_row(is_filled(body.texts)))
+                faults |= dict.fromkeys(overflowing.tolist(), cause)
     limits.check_shape(len(lines), len(columns))
     written = tuple(names.values())
-    cells = pd.DataFrame(dict(zip(_unique_names(written), columns, strict=True)), copy=False)
+    cells = _named(written, columns, len(lines))
     summaries = [*summary_rows(cells), *np.flatnonzero(np.isin(lines, sheet.summaries)).tolist()]
     faults |= dict.fromkeys(summaries, "this is a summary row, not a patient")
     table = Table(
@@ -287,7 +297,8 @@ def _layout_notes(sheet: Sheet, top: int, start: int) -> list[str]:
 
 def _absorb_units(table: Table, fields: Sequence[Field]) -> Table:
     """Fold a row of units under the header into the columns' names, where units are checked."""
-    first = [cell.strip() for cell in table.cells.iloc[0]]
+    columns = table.cells.held.values()
+    first = [column.text(slice(1))[0].as_py().strip() for column in columns]
     if len(table.cells) < 2 or not names_units(first, fields):
         return table
     names = [
@@ -302,11 +313,15 @@ def _absorb_units(table: Table, fields: Sequence[Field]) -> Table:
     return replace(
         table,
         headers=headers,
-        cells=table.cells.iloc[1:].set_axis(_unique_names(names), axis=1).reset_index(drop=True),
+        cells=_named(names, (column.below(1) for column in columns), len(table.cells) - 1),
         lines=table.lines[1:],
         faults={position - 1: cause for position, cause in table.faults.items() if position},
         notes=(*table.notes, f"Row {table.lines[0]} was read as units."),
     )
+
+
+def _named(headers: Sequence[str], columns: Iterable[Column], count: int) -> Cells:
+    return Cells(dict(zip(_unique_names(headers), columns, strict=True)), count)
 
 
 def _unique_names(headers: Sequence[str]) -> list[str]:

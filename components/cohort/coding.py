@@ -12,14 +12,9 @@ from prognostica.components.frame import plain
 from prognostica.data.codings import ASK
 from prognostica.data.dates import is_duration
 from prognostica.data.fields import Field
+from prognostica.data.judging import distinct_cells, meanings
 from prognostica.data.mapping import DATE_ORDERS, Source
-from prognostica.data.values import (
-    cell_key,
-    distinct_cells,
-    meanings,
-    other_units,
-    parse_answers,
-)
+from prognostica.data.values import cell_key, other_units, parse_answers
 
 _MOST_CELLS = 24
 _UNDECIDED = "\0"

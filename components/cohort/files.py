@@ -61,7 +61,7 @@ def download_table(
     try:
         # A refusal that waited for the click could not be shown.
         if source:
-            export.check_fits_excel(source.cells, source.lines, source.sheet)
+            export.check_fits_excel(source)
     except InputError as error:
         st.caption(plain(str(error)))
     else:

@@ -16,8 +16,8 @@ from prognostica.components.frame import plain
 from prognostica.components.performance.tables import table_html
 from prognostica.data import redcap, tables
 from prognostica.data.fields import Field, Kind
+from prognostica.data.parsing import parse_table
 from prognostica.data.problems import Problem, by_field, group_problems, lending_rows
-from prognostica.data.values import parse_table
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.outcomes import outcome_fields
 from prognostica.models.core.scoring import idle_fields

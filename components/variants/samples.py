@@ -17,8 +17,8 @@ from prognostica.components.variants.entry import Entered, numbering_title
 from prognostica.data.columns import match_columns
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
+from prognostica.data.parsing import parse_table
 from prognostica.data.tables import Table
-from prognostica.data.values import parse_table
 from prognostica.models.core.condition import Condition, Conventions
 from prognostica.models.core.model import RiskModel
 from prognostica.models.variants.by_gene import ByGene

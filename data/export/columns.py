@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from prognostica.data.sheets import TEXT
+from prognostica.data.cells import TEXT
 
 
 def as_text(column: pd.Series) -> pa.Array:
@@ -23,8 +23,8 @@ def joined(*parts: pa.Array | str, between: str = "") -> pa.Array:
     return pc.binary_join_element_wise(*texts)
 
 
-def content(texts: pa.Array) -> bytes:
-    """All the texts, end to end."""
+def content(texts: pa.Array) -> memoryview:
+    """All the texts, end to end, without a copy."""
     _, offsets, characters = texts.buffers()
     ends = np.frombuffer(offsets, np.int64)[texts.offset :]
-    return characters[ends[0] : ends[len(texts)]].to_pybytes() if len(texts) else b""
+    return memoryview(characters[ends[0] : ends[len(texts)]] if len(texts) else b"")

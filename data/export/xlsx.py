@@ -15,9 +15,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from prognostica.data.cells import TEXT
 from prognostica.data.errors import InputError
 from prognostica.data.export.columns import as_text, content, joined
-from prognostica.data.sheets import TEXT, cell_name
+from prognostica.data.sheets import cell_name
+from prognostica.data.tables import Table
 
 CELL_CHARACTERS = 32_767
 
@@ -81,16 +83,14 @@ _PARTS = {
 }
 
 
-def check_fits_excel(frame: pd.DataFrame, lines: np.ndarray, sheet: str | None = None) -> None:
-    """Refuse a text that no cell can hold. `lines` are the rows' numbers in the user's file."""
-    for at, (name, column) in enumerate(frame.items()):
-        if isinstance(column.dtype, pd.StringDtype):
-            for row in np.flatnonzero(column.str.len() > CELL_CHARACTERS)[:1]:
-                where = f' of the sheet "{sheet}"' if sheet else ""
-                raise InputError(
-                    f'Cell {cell_name(lines[row], at)}{where}, under "{name}", has more than the '
-                    f"{CELL_CHARACTERS:,} characters that Excel allows. Use CSV."
-                )
+def check_fits_excel(table: Table) -> None:
+    """Refuse, before any work, a user's table with a text that no cell can hold."""
+    where = f' of the sheet "{table.sheet}"' if table.sheet else ""
+    for at, (name, column) in enumerate(table.cells.held.items()):
+        too_long = pc.utf8_length(column.texts).to_numpy() > CELL_CHARACTERS
+        if too_long.any():
+            line = table.lines[column.by_row(too_long).argmax()]
+            raise _too_long(cell_name(line, at) + where, name)
 
 
 def excel_chunks(batches: Iterable[pd.DataFrame], count: int) -> Iterator[bytes]:
@@ -108,7 +108,6 @@ def excel_chunks(batches: Iterable[pd.DataFrame], count: int) -> Iterator[bytes]
         with archive.open("xl/worksheets/sheet1.xml", "w", force_zip64=huge) as sheet:
             sheet.write(_opening(first))
             for batch in chain([first], batches):
-                check_fits_excel(batch, np.arange(line, line + len(batch)))
                 for start in range(0, len(batch), _ROWS_AT_ONCE):
                     frame = batch.iloc[start : start + _ROWS_AT_ONCE]
                     sheet.write(_rows(frame, line, batch.attrs.get("typed", ())))
@@ -154,10 +153,10 @@ def _opening(frame: pd.DataFrame) -> bytes:
     ).encode()
 
 
-def _rows(frame: pd.DataFrame, line: int, typed: Iterable[int]) -> bytes:
+def _rows(frame: pd.DataFrame, line: int, typed: Iterable[int]) -> memoryview:
     lines = pa.array(np.arange(line, line + len(frame))).cast(TEXT)
     cells = []
-    for at, (_, column) in enumerate(frame.items()):
+    for at, (name, column) in enumerate(frame.items()):
         if column.dtype == object:
             column = column.infer_objects()
         if column.dtype.kind == "f":
@@ -170,12 +169,21 @@ def _rows(frame: pd.DataFrame, line: int, typed: Iterable[int]) -> bytes:
         elif pd.api.types.is_numeric_dtype(column):
             rest = joined('"><v>', texts, "</v></c>")
         else:
+            for row in np.flatnonzero(pc.utf8_length(texts).to_numpy() > CELL_CHARACTERS)[:1]:
+                raise _too_long(cell_name(line + row, at), name)
             coded = texts.dictionary_encode()
             rest = (_typed_cells if at in typed else _text_cells)(coded.dictionary)
             rest = rest.take(coded.indices)
         whole = joined(f'<c r="{cell_name(1, at)[:-1]}', lines, rest)
         cells.append(pc.if_else(pc.equal(texts, ""), texts, whole))
     return content(joined('<row r="', lines, '">', *cells, "</row>"))
+
+
+def _too_long(cell: str, header: object) -> InputError:
+    return InputError(
+        f'Cell {cell}, under "{header}", has more than the {CELL_CHARACTERS:,} characters that '
+        "Excel allows. Use CSV."
+    )
 
 
 def _text_cells(texts: pa.Array) -> pa.Array:

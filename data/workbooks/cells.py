@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from prognostica.data.cells import Column
 from prognostica.data.errors import InputError
 from prognostica.data.limits import Limits
 from prognostica.data.sheets import Sheet, is_filled
@@ -72,7 +73,8 @@ def fill_merged(sheet: Sheet, ranges: Sequence[Merged], limits: Limits) -> None:
     values = np.full(len(ranges), "", dtype=object)
     for place, column in sheet.columns.items():
         own = np.flatnonzero(held & (left == place))
-        values[own] = column.take(top[own]).to_pylist()
+        if len(own):
+            values[own] = column.text().take(top[own]).to_pylist()
     texts = pa.array(values, pa.large_string())
     held &= is_filled(texts)
     size = 0
@@ -87,4 +89,5 @@ def fill_merged(sheet: Sheet, ranges: Sequence[Merged], limits: Limits) -> None:
             rows = np.arange(heights.sum()) + np.repeat(end[over] - heights.cumsum(), heights)
             sources = np.arange(len(column))
             sources[rows] = len(column) + np.repeat(over, heights)
-            sheet.columns[place] = pa.chunked_array([*column.chunks, texts]).take(sources)
+            filled = pa.chunked_array([*column.text().chunks, texts]).take(sources)
+            sheet.columns[place] = Column.of(filled)

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import xlrd
 
+from prognostica.data.cells import TEXT
 from prognostica.data.limits import Limits
-from prognostica.data.sheets import TEXT, Block, Sheet, scattered_block
+from prognostica.data.sheets import Block, Sheet, scattered_block
 from prognostica.data.workbooks.cells import fill_merged, number_format, number_text
 
 _BLOCK_ROWS = 50

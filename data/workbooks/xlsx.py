@@ -16,9 +16,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from prognostica.data.cells import TEXT
 from prognostica.data.errors import InputError
 from prognostica.data.limits import Limits
-from prognostica.data.sheets import TEXT, Block, Sheet, cell_name, scattered_block
+from prognostica.data.sheets import Block, Sheet, cell_name, scattered_block
 from prognostica.data.workbooks.cells import Format, Merged, fill_merged, number_format, number_text
 
 Attributes = dict[str, str]

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.fields import Field
+from prognostica.data.parsing import parse_table
 from prognostica.data.tables import Table
-from prognostica.data.values import parse_table
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.follow_up import time_fields
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,28 +10,37 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from prognostica.data.ahead import map_ahead
+from prognostica.data.cells import ALL_ROWS, TEXT
 from prognostica.data.columns import match_columns
 from prognostica.data.fields import Field, Kind
+from prognostica.data.parsing import Parser, list_problems, repeated
 from prognostica.data.tables import Table
-from prognostica.data.values import parse_answers, parse_table
+from prognostica.data.values import parse_answers
 from prognostica.models.core.condition import Condition, Conventions
 from prognostica.models.core.model import RISKS, Explanation, RiskModel
 
 DECIMALS = 6
 MAIN_DRIVERS = 3
-BATCH_ROWS = 16_000
+BATCH_ROWS = int(__import__("os").environ.get("B", 16000))
+_THREADS = int(__import__("os").environ.get("T", 2))
 
 
 @dataclass(frozen=True)
 class Rows:
-    """A table as a condition understands it."""
+    """A table, or a run of its rows, as a condition understands it."""
 
     values: pd.DataFrame
-    """Parsed and derived values of every row."""
+    """Parsed and derived values, indexed by position in the table."""
     problems: pd.DataFrame
-    """`row`, `field` and `cause` of all that bars a risk, in row order."""
+    """`row` (its position among these), `field` and `cause` of all that bars a risk, by row."""
     overlooked: pd.DataFrame | None = None
     """The same of unreadable cells that the model has no use for. They are taken as unknown."""
+
+    @property
+    def start(self) -> int:
+        """The position in the table of the first of these rows."""
+        return int(self.values.index[0]) if len(self.values) else 0
 
     @property
     def usable(self) -> np.ndarray:
@@ -40,30 +49,36 @@ class Rows:
         usable[self.problems["row"].to_numpy()] = False
         return usable
 
-    def part(self, start: int, stop: int) -> "Rows":
-        """The rows between two positions, on their own index."""
-        first, last = self.problems["row"].to_numpy().searchsorted([start, stop])
-        problems = self.problems.iloc[first:last]
-        return Rows(self.values.iloc[start:stop], problems.assign(row=problems["row"] - start))
-
 
 @dataclass(frozen=True)
 class Scores:
     """The result for every row of a table."""
 
     rows: Rows
-    results: pd.DataFrame
+    compact: pd.DataFrame
+    """The results, in which text that repeats may be categories."""
 
-    def beside(self, table: Table, frame: pd.DataFrame | None = None) -> pd.DataFrame:
-        """The input's columns, then the results. `frame` is what the table was made from."""
-        start = self.results.index[0] if len(self.results) else 0
-        cells = (table.cells if frame is None else frame).iloc[start : start + len(self.results)]
+    @cached_property
+    def results(self) -> pd.DataFrame:
+        """Numbers and plain text."""
+        return self.compact.astype(dict.fromkeys(self.compact.select_dtypes("category"), "str"))
+
+    def beside(
+        self, table: Table, frame: pd.DataFrame | None = None, *, compact: bool = False
+    ) -> pd.DataFrame:
+        """The input's columns, then the results. `frame` is what the table was made from.
+
+        `compact` leaves categories as they are, which a file is quicker to write from.
+        """
+        results = self.compact if compact else self.results
+        rows = slice(self.rows.start, self.rows.start + len(results))
+        cells = table.cells.frame(rows=rows, compact=compact) if frame is None else frame.iloc[rows]
         # An earlier run's `risk` must not be mistaken for this one's.
-        taken = set(self.results.columns)
+        taken = set(results.columns)
         given = table.headers if frame is None else frame.columns
         headers = [f"{name}_input" if name in taken else name for name in given]
-        parts = [cells.set_axis(headers, axis=1).set_axis(self.results.index), self.results]
-        scored = pd.concat(parts, axis=1).set_axis(cells.index)
+        parts = [cells.set_axis(headers, axis=1), results.set_axis(cells.index)]
+        scored = pd.concat(parts, axis=1)
         scored.attrs["typed"] = table.typed
         return scored
 
@@ -89,6 +104,55 @@ class Patient:
         return dict(zip(self.values.columns, self.values.to_numpy(dtype=object)[0], strict=True))
 
 
+class RowReader:
+    """A table whose columns have been judged, from which any run of rows can be read."""
+
+    def __init__(
+        self,
+        condition: Condition,
+        table: Table,
+        match: Mapping[str, str] | None = None,
+        conventions: Conventions | None = None,
+        used: Container[str] | None = None,
+    ) -> None:
+        """`used` is the model's inputs."""
+        if match is None:
+            match = match_columns(list(table.cells), condition.inputs)
+        self.condition, self._conventions = condition, conventions or {}
+        self._count, self._parser = len(table.cells), Parser(table, condition.inputs, match)
+        self._idle = [] if used is None else idle_fields(condition, used)
+        self._named: tuple[pd.DataFrame, np.ndarray] | None = None
+        # A name is slow to read, and may be judged by the table's other names.
+        if any(field.kind is Kind.TEXT for field in condition.inputs):
+            first, codes = self._parser.distinct_rows()
+            derived = condition.derive(self._parser.values(first), self._conventions)
+            texts = dict.fromkeys(derived.select_dtypes("str"), "category")
+            self._named = derived.astype(texts), codes
+
+    def read(self, rows: slice = ALL_ROWS) -> Rows:
+        """Parse these rows and apply the condition's eligibility."""
+        parsed = self._parser.parse(rows)
+        if self._named:
+            distinct, codes = self._named
+            derived = distinct.take(codes[rows]).set_axis(parsed.values.index)
+        else:
+            derived = self.condition.derive(parsed.values, self._conventions)
+        values, barred = _interpret(self.condition, parsed.values, derived)
+        if not barred and parsed.problems.empty:
+            return Rows(values, parsed.problems, parsed.problems)
+        later = list_problems(barred)
+        idle = parsed.problems["field"].isin(self._idle)
+        unread = parsed.problems[~idle]
+        # What is derived from an unreadable value would only repeat its problem.
+        later = later[(later["field"] != "") | ~later["row"].isin(unread["row"])]
+        problems = pd.concat([unread, later]).sort_values("row", kind="stable")
+        return Rows(values, problems.reset_index(drop=True), parsed.problems[idle])
+
+    def runs(self) -> list[slice]:
+        """Every row, a batch at a time. A table with no rows has one empty run."""
+        return [slice(at, at + BATCH_ROWS) for at in range(0, max(self._count, 1), BATCH_ROWS)]
+
+
 def read_rows(
     condition: Condition,
     table: Table,
@@ -96,18 +160,8 @@ def read_rows(
     conventions: Conventions | None = None,
     used: Container[str] | None = None,
 ) -> Rows:
-    """Parse a table and apply the condition's eligibility. `used` is the model's inputs."""
-    if match is None:
-        match = match_columns(list(table.cells.columns), condition.inputs)
-    parsed = parse_table(table, condition.inputs, match)
-    values, barred = _interpret(condition, parsed.values, conventions or {})
-    later = pd.DataFrame(barred, columns=parsed.problems.columns).astype({"row": int})
-    idle = parsed.problems["field"].isin([] if used is None else idle_fields(condition, used))
-    unread = parsed.problems[~idle]
-    # What is derived from an unreadable value would only repeat its problem.
-    later = later[(later["field"] != "") | ~later["row"].isin(unread["row"])]
-    problems = pd.concat([unread, later]).sort_values("row", kind="stable")
-    return Rows(values, problems.reset_index(drop=True), parsed.problems[idle])
+    """Every row of a table at once. `used` is the model's inputs."""
+    return RowReader(condition, table, match, conventions, used).read()
 
 
 def idle_fields(condition: Condition, used: Container[str]) -> list[str]:
@@ -144,42 +198,51 @@ def score_rows(
     at_most: int | None = None,
 ) -> Scores:
     """As `score_table`, for rows that have been read. `at_most` so many are explained."""
-    usable, index = rows.values[rows.usable], rows.values.index
+    marked, index = rows.usable, rows.values.index
+    usable = rows.values if marked.all() else rows.values[marked]
     predicted = model.predict(usable) if len(usable) else pd.DataFrame(columns=RISKS, dtype=float)
-    results = predicted[RISKS].astype(float).round(DECIMALS).reindex(index)
+    results = dict(predicted[RISKS].astype(float).round(DECIMALS).reindex(index).items())
     results["problem"] = _problem_text(rows)
     shares = [
         name for name in reversed(list(condition.shares)) if name in predicted or not len(usable)
     ]
     if shares:
-        rounded = _round_keeping_sum(predicted.reindex(columns=shares))
-        results = results.join(rounded[shares[::-1]])
-    found = rows.values[[*condition.findings, *condition.answers]]
-    results = results.join(found.astype(dict.fromkeys(found.select_dtypes("category"), "str")))
+        rounded = _round_keeping_sum(predicted.reindex(columns=shares)).reindex(index)
+        results |= {name: rounded[name] for name in reversed(shares)}
+    results |= {name: rows.values[name] for name in (*condition.findings, *condition.answers)}
     if condition.conclude:
         for name, column in condition.conclude(model, usable).reindex(index).items():
-            results[name] = results[name].fillna(column) if name in results else column
-    results["evidence"] = model.evidence.label
+            if name in results:
+                column = results[name].astype(column.dtype).fillna(column)
+            results[name] = column
+    results["evidence"] = pd.Categorical.from_codes(
+        np.zeros(len(index), np.int8), [model.evidence.label]
+    )
     if explain and len(usable):
-        results = results.join(_explanation_columns(model.explain(usable.iloc[:at_most])))
-    return Scores(rows, results)
+        explained = _explanation_columns(model.explain(usable.iloc[:at_most]))
+        results |= explained.reindex(index).items()
+    return Scores(rows, pd.DataFrame(results, index, copy=False))
 
 
-def score_batches(
-    condition: Condition, rows: Rows, model: RiskModel, explain: bool = False
-) -> Iterator[Scores]:
+def score_batches(reader: RowReader, model: RiskModel, explain: bool = False) -> Iterator[Scores]:
     """As `score_rows`, a run of rows at a time. Every run has the same columns."""
-    count = len(rows.values)
-    if count <= BATCH_ROWS:
-        yield score_rows(condition, rows, model, explain)
-        return
+    runs = reader.runs()
     # A run in which no row has a risk would otherwise lack the explanation's columns.
-    first = int(rows.usable.argmax())
-    like = score_rows(condition, rows.part(first, first + 1), model, explain).results
-    texts = dict.fromkeys(like.select_dtypes("str"), "str")
-    for start in range(0, count, BATCH_ROWS):
-        scores = score_rows(condition, rows.part(start, start + BATCH_ROWS), model, explain)
-        yield Scores(scores.rows, scores.results.reindex(columns=like.columns).astype(texts))
+    for first in runs:
+        if (rows := reader.read(first)).usable.any():
+            break
+    like = score_rows(reader.condition, rows, model, explain)
+
+    def score(run: slice) -> Scores:
+        if run == first:
+            return like
+        scores = score_rows(reader.condition, reader.read(run), model, explain)
+        if scores.rows.usable.any():
+            return scores
+        columns = like.compact.iloc[:0].reindex(scores.compact.index)
+        return Scores(scores.rows, columns.assign(**scores.compact))
+
+    yield from map_ahead(score, runs, _THREADS)
 
 
 def score_patient(
@@ -197,10 +260,15 @@ def score_patient(
         and field.name not in problems
         and (parsed[field.name] == "" or pd.isna(parsed[field.name]))
     )
-    values, barred = _interpret(condition, pd.DataFrame([parsed]), conventions or {})
+    values = pd.DataFrame([parsed])
+    values, barred = _interpret(condition, values, condition.derive(values, conventions or {}))
     unread = bool(missing or problems)
     # The first cause found for a field is the most basic.
-    problems |= {name: cause for _, name, cause in reversed(barred) if name or not unread}
+    problems |= {
+        name: cause if isinstance(cause, str) else cause[0]
+        for _, name, cause in reversed(barred)
+        if name or not unread
+    }
     if missing or problems:
         return Patient(values, missing, problems, {}, None)
     assumed = {
@@ -223,30 +291,29 @@ def not_counted(condition: Condition, model: RiskModel, given: Container[str]) -
 
 
 def _interpret(
-    condition: Condition, values: pd.DataFrame, conventions: Conventions
-) -> tuple[pd.DataFrame, list[tuple[int, str, str]]]:
-    """Values with the derived ones added, and the (row, field, cause) of each barred row."""
-    derived = condition.derive(values, conventions)
-    barred: list[tuple[int, str, str]] = []
+    condition: Condition, values: pd.DataFrame, derived: pd.DataFrame
+) -> tuple[pd.DataFrame, list[tuple[np.ndarray, str, Any]]]:
+    """Values with the derived ones added, and the barred rows as `list_problems` takes them."""
+    barred: list[tuple[np.ndarray, str, Any]] = []
     if "problem" in derived:
-        causes = derived.pop("problem").to_numpy(dtype=object, na_value="")
-        barred += [(row, "", causes[row]) for row in np.flatnonzero(causes).tolist()]
+        causes = derived.pop("problem")
+        rows = np.flatnonzero(causes.notna() & (causes != ""))
+        barred.append((rows, "", causes.iloc[rows].astype("str").array))
     values = pd.concat([values.drop(columns=derived.columns, errors="ignore"), derived], axis=1)
     for criterion in condition.eligibility:
         answers = values[criterion.field].to_numpy(dtype=float)
         outside = ~np.isnan(answers) & ~criterion.accepts(answers)
         if criterion.unless_known:
             outside &= values[criterion.unless_known].isna().to_numpy()
-        barred += [
-            (row, criterion.field, criterion.reason) for row in np.flatnonzero(outside).tolist()
-        ]
+        barred.append((np.flatnonzero(outside), criterion.field, criterion.reason))
     for rule in condition.contradictions:
-        at_fault = np.flatnonzero(rule.holds(values)).tolist()
-        barred += [(row, rule.field, rule.reason) for row in at_fault]
-    return values, barred
+        barred.append((np.flatnonzero(rule.holds(values)), rule.field, rule.reason))
+    return values, [found for found in barred if len(found[0])]
 
 
 def _problem_text(rows: Rows) -> pd.api.extensions.ExtensionArray:
+    if rows.problems.empty:
+        return repeated("", len(rows.values))
     names, causes = (rows.problems[column].astype("str") for column in ("field", "cause"))
     phrases = pa.table({"text": (names + ": ").where(names != "", "") + causes})["text"]
     ends = rows.problems["row"].to_numpy().searchsorted(np.arange(len(rows.values) + 1))
@@ -271,15 +338,20 @@ def _explanation_columns(explanation: Explanation) -> pd.DataFrame:
 
 def _main_drivers(effects: pd.DataFrame) -> pd.Series:
     """The largest effects in percentage points, as "Age +12; Sex -3"."""
-    points = np.rint(effects.to_numpy(dtype=float) * 100).astype(int).clip(-100, 100)
-    order = np.argsort(-np.abs(effects.to_numpy()), axis=1, kind="stable")[:, :MAIN_DRIVERS]
-    phrases = pa.array(
-        [f"; {name} {size:+d}" if size else "" for name in effects for size in range(-100, 101)],
-        pa.large_string(),
-    )
-    codes = order * 201 + np.take_along_axis(points, order, axis=1) + 100
+    shares = effects.to_numpy(dtype=float)
+    order = np.argsort(-np.abs(shares), axis=1, kind="stable")[:, :MAIN_DRIVERS]
+    points = np.rint(np.take_along_axis(shares, order, axis=1) * 100).astype(int).clip(-100, 100)
+    phrases, codes = _driver_phrases(tuple(effects)), order * 201 + points + 100
     # The first is the largest, so where it is too small to name, so are the rest.
     first, *rest = codes.T
     texts = [pc.utf8_slice_codeunits(phrases, 2).take(first), *map(phrases.take, rest)]
     joined = pc.binary_join_element_wise(*texts, pa.scalar("", phrases.type))
     return pd.Series(pd.array(joined, dtype="str"), index=effects.index)
+
+
+@lru_cache(maxsize=16)
+def _driver_phrases(names: tuple[str, ...]) -> pa.Array:
+    sizes = range(-100, 101)
+    return pa.array(
+        [f"; {name} {size:+d}" if size else "" for name in names for size in sizes], TEXT
+    )

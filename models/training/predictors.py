@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 
 from prognostica.data.bands import read_bands
+from prognostica.data.cells import Column
 from prognostica.data.columns import header_score, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind, Level
+from prognostica.data.parsing import parse_column
 from prognostica.data.tables import Table
-from prognostica.data.values import header_legend, parse_answers, parse_column
+from prognostica.data.values import header_legend, parse_answers
 from prognostica.models.core.equations.parser import FUNCTIONS
 from prognostica.models.core.model import RISKS
 from prognostica.models.core.outcomes import are_stray
@@ -79,16 +81,17 @@ def declare_predictors(
 
 def without_rare(table: Table, predictors: Sequence[Predictor]) -> tuple[Table, list[str]]:
     """The table with rare answers made blank, and a note for each column that had any."""
-    cells, notes = table.cells.copy(), []
+    cells, notes = {}, []
     for one in predictors:
         if one.rare:
-            rare = cells[one.header].str.strip().isin(one.rare)
-            cells.loc[rare, one.header] = ""
+            texts = table.cells[one.header]
+            rare = texts.str.strip().isin(one.rare)
+            cells[one.header] = Column.of(texts.mask(rare, ""))
             notes.append(
                 f'In "{one.header}", answers given by fewer than {FEWEST} patients were taken as '
                 f"blank ({rare.sum():,} of {len(rare):,} rows)."
             )
-    return replace(table, cells=cells), notes
+    return replace(table, cells=table.cells.with_columns(cells)), notes
 
 
 def check_for_leaks(cohort: Cohort, fields: Sequence[Field]) -> list[str]:

@@ -11,8 +11,9 @@ import numpy as np
 from prognostica.data.columns import header_score, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind, Level
+from prognostica.data.parsing import parse_column
 from prognostica.data.tables import Table
-from prognostica.data.values import header_legend, parse_column
+from prognostica.data.values import header_legend
 from prognostica.models.core.condition import Condition, Outcome
 from prognostica.models.core.follow_up import DAYS_IN, follow_up_field
 from prognostica.models.core.model import Evidence

@@ -9,8 +9,8 @@ import pandas as pd
 
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
+from prognostica.data.parsing import parse_column
 from prognostica.data.tables import Table
-from prognostica.data.values import parse_column
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.outcomes import UNREADABLE, are_stray, read_outcomes, table_fields
 from prognostica.models.core.scoring import Rows
@@ -266,7 +266,7 @@ def select_cohort(
         condition,
         table,
         outcomes.assign(left_out=reasons),
-        rows.values if rows else table.cells[[]],
+        rows.values if rows else table.cells.frame([]),
         outcome_header=match[outcome.name],
         id_header=match.get(PATIENT_ID.name),
         simulated=is_simulated(table, match),
@@ -350,7 +350,7 @@ def id_text(table: Table, header: str | None) -> pd.Series:
 
 def comparable_cells(table: Table, apart_from: list[str | None]) -> pd.DataFrame:
     """The cells in which a copied row would match its original: not a row number, for one."""
-    cells = table.cells[[header for header in table.cells if header not in apart_from]]
+    cells = table.cells.frame(header for header in table.cells if header not in apart_from)
     numbers = [name for name, text in cells.items() if text.is_unique and _is_label(text)]
     return cells.drop(columns=numbers)
 

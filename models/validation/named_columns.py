@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from prognostica.data.cells import Column
 from prognostica.data.columns import match_columns
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
@@ -70,9 +71,8 @@ class NamedColumns:
         faults = np.full(len(table.cells), "", dtype=object)
         faults[list(table.faults)] = list(table.faults.values())
         # A row of totals must not decide how the patients' rows are read.
-        cells = table.cells.copy()
-        cells.loc[faults != "", headers] = ""
-        table = replace(table, cells=cells)
+        cells = {name: Column.of(table.cells[name].mask(table.faulty, "")) for name in headers}
+        table = replace(table, cells=table.cells.with_columns(cells))
         columns = {risk: read_tested(table, risk, self.percent) for risk in risks}
         blank = np.any([np.isnan(one.risk) for one, _ in columns.values()], axis=0)
         causes = np.max([problems for _, problems in columns.values()], axis=0)
@@ -103,7 +103,7 @@ class NamedColumns:
         notes = list(table.notes)
         for code, meaning in ((1, "the outcome"), (0, "no outcome")):
             if len(rows := used.values.index[used.level == code]):
-                notes.append(f"Counted as {meaning}: {listed(cells[outcome][rows])}.")
+                notes.append(f"Counted as {meaning}: {listed(table.cells[outcome][rows])}.")
         notes += _time_notes(table, declared, match, headers)
         if causes.any():
             notes.append(f"Among the risks, {causes[np.flatnonzero(causes)[0]]}.")

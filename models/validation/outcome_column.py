@@ -8,8 +8,10 @@ import pandas as pd
 from prognostica.data.columns import header_score, match_columns, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import YES_NO_LEVELS, Field, Kind, Level
+from prognostica.data.judging import meanings
+from prognostica.data.parsing import parse_column
 from prognostica.data.tables import Table
-from prognostica.data.values import meanings, parse_answers, parse_column
+from prognostica.data.values import parse_answers
 from prognostica.models.core.condition import Condition, Outcome
 from prognostica.models.core.outcomes import BLANK, UNREADABLE, are_stray, read_outcomes
 

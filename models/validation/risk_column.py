@@ -7,8 +7,8 @@ import numpy as np
 from prognostica.data.columns import words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
+from prognostica.data.parsing import parse_column
 from prognostica.data.tables import Table
-from prognostica.data.values import parse_column
 from prognostica.models.core.outcomes import are_stray
 
 _RISK = Field("risk", "Risk", Kind.NUMBER, unit="%")

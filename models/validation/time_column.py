@@ -10,8 +10,8 @@ import pandas as pd
 from prognostica.data.columns import words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
+from prognostica.data.parsing import parse_column
 from prognostica.data.tables import Table
-from prognostica.data.values import parse_column
 from prognostica.models.core.condition import Outcome
 from prognostica.models.core.follow_up import DAYS_IN, time_fields
 from prognostica.models.core.outcomes import are_stray

@@ -100,9 +100,7 @@ def derive(genes: Sequence[Gene], values: pd.DataFrame, conventions: Conventions
         table.derive(gene, rows[found["gene"] == gene.symbol].assign(gene=gene.symbol), conventions)
         for gene in genes
     ]
-    # Each gene's texts have categories of their own.
-    plain = [part.astype(dict.fromkeys(part.select_dtypes("category"), "str")) for part in parts]
-    derived = pd.concat(plain).reindex(rows.index)
+    derived = pd.concat(parts).reindex(rows.index)
     note, remark = derived["variant_note"].fillna(""), found["remark"]
     derived = derived.assign(
         gene=found["gene"],

@@ -12,7 +12,7 @@ from prognostica.data.fields import Field
 from prognostica.data.files import read_up_to
 from prognostica.data.mapped import Mapped, apply_by_name, apply_mapping, header_fields
 from prognostica.data.mapping import MAX_BYTES, TableMapping, read_mapping
-from prognostica.data.problems import questions
+from prognostica.data.problems import Questions
 from prognostica.data.redcap import MAX_DICTIONARY_BYTES, read_dictionary
 from prognostica.data.tables import Table, read_file
 from prognostica.models.core.condition import Condition, Conventions
@@ -69,11 +69,27 @@ class Input:
         """How the file and its columns were read."""
         return self.mapped.notes
 
-    def questions(self, rows: Rows) -> list[str]:
+
+class Tally:
+    """What a table's rows came to, gathered from one run of them after another."""
+
+    def __init__(self, read: Input) -> None:
+        self.usable = 0
+        self.questions = Questions(read.mapped)
+        self._fields = [field.name for field in read.mapped.fields]
+        self._overlooked: set[str] = set()
+
+    def add(self, rows: Rows) -> None:
+        """Take in the next run."""
+        self.usable += int(rows.usable.sum())
+        self.questions.add(rows.problems, rows.start)
+        if rows.overlooked is not None:
+            self._overlooked.update(rows.overlooked["field"].unique())
+
+    def notes(self) -> list[str]:
         """What must be answered about whole columns, and which cells were passed over."""
-        notes = questions(rows.problems, self.mapped)
-        if rows.overlooked is not None and len(rows.overlooked):
-            names = ", ".join(rows.overlooked["field"].unique())
+        notes = self.questions.sentences()
+        if names := ", ".join(name for name in self._fields if name in self._overlooked):
             notes.append(f"Not read in every row, but not needed by this model: {names}.")
         return notes
 
@@ -109,9 +125,11 @@ def read_cohort(
     read = read_input(table, cohort_fields(condition), condition, options)
     used = condition.load_model().inputs
     rows = read_rows(condition, read.table, read.match, read.conventions, used)
-    if not rows.usable.any() and (asked := questions(rows.problems, read.mapped)):
+    tally = Tally(read)
+    tally.add(rows)
+    if not tally.usable and (asked := tally.questions.sentences()):
         raise InputError(f"No row can be used. {' '.join(asked)}")
-    notes = [*read.notes, *read.questions(rows)]
+    notes = [*read.notes, *tally.notes()]
     if ignored := read.mapped.spare:
         notes.append(f"Columns not used: {', '.join(ignored)}.")
     return select_cohort(condition, read.table, read.match, rows), notes

@@ -14,6 +14,8 @@ from prognostica.data.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from prognostica.data.files import Chunk
+
 _SAMPLED_ROWS = 1000
 
 
@@ -38,15 +40,15 @@ def run(options: argparse.Namespace) -> None:
     if options.model:
         condition = api.load_model(options.model, condition)
     scoring = start_scoring(
-        condition, options.file, explain=options.explain, **table_options(options)
+        condition, options.file, explain=options.explain, compact=True, **table_options(options)
     )
     table, first = scoring.table, next(scoring.batches)
     batches, count = chain([first], scoring.batches), len(table.cells)
     as_workbook = output and output.suffix.lower() == ".xlsx"
     if as_workbook:
-        export.check_fits_excel(table.cells, table.lines, table.sheet)
+        export.check_fits_excel(table)
 
-    def chunks(frames: Iterable["pd.DataFrame"]) -> Iterator[bytes]:
+    def chunks(frames: Iterable["pd.DataFrame"]) -> Iterator["Chunk"]:
         return export.excel_chunks(frames, count) if as_workbook else export.csv_chunks(frames)
 
     if output:
@@ -55,10 +57,10 @@ def run(options: argparse.Namespace) -> None:
         files.write_file(output, chunks(batches))
     else:
         _print(chunks(batches))
-    print(*scoring.notes, file=sys.stderr)
+    print(*scoring.notes(), file=sys.stderr)
 
 
-def _print(chunks: Iterable[bytes]) -> None:
+def _print(chunks: Iterable["Chunk"]) -> None:
     try:
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()

@@ -169,7 +169,7 @@ def test_the_older_format_has_percentages_dates_and_merged_and_hidden_rows():
     sheet.write(2, 3, datetime.date(2026, 2, 2), xlwt.easyxf(num_format_str="DD/MM/YY"))
     sheet.row(2).hidden = True
     table = read(saved(book))
-    assert table.cells.to_numpy().tolist() == [
+    assert table.cells.frame().to_numpy().tolist() == [
         ["a", "40", "125%", ""],
         ["a", "41", "", "2026-02-02"],
     ]
@@ -187,7 +187,7 @@ def test_spss_brings_its_labels_and_missing_codes(tmp_path):
         missing_ranges={"age": [{"lo": 900, "hi": 1000}], "sex": [9]},
     )
     table = read_file(tmp_path / "f.sav", FIELDS)
-    assert table.cells.iloc[0].tolist() == ["45.3", "1", "2026-02-02"]
+    assert table.cells.frame().iloc[0].tolist() == ["45.3", "1", "2026-02-02"]
     assert table.cells["age"].tolist() == ["45.3", "999", ""]
     assert table.labels == {"sex": {"1": "Female", "2": "Male"}}
     assert table.missing == {"age": {"999"}, "sex": {"9"}}
@@ -202,7 +202,7 @@ def test_stata_and_sas_are_read(tmp_path):
     stata, sas = (read_file(tmp_path / name, FIELDS) for name in ("f.dta", "f.xpt"))
     assert stata.labels == {"sex": {"2": "Male"}}
     for table in (stata, sas):
-        assert table.cells.to_numpy().tolist() == [["45.3", "1"], ["", "2"]]
+        assert table.cells.frame().to_numpy().tolist() == [["45.3", "1"], ["", "2"]]
 
 
 def lines(count, notes):
@@ -217,7 +217,7 @@ def test_an_unclosed_quote_is_reported_on_its_own_line():
 
 
 def test_two_ditto_marks_in_one_row_shift_no_cell():
-    assert read('a,b,c,age\nx,",",40\n').cells.iloc[0].tolist() == ["x", '"', '"', "40"]
+    assert read('a,b,c,age\nx,",",40\n').cells.frame().iloc[0].tolist() == ["x", '"', '"', "40"]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -240,7 +240,7 @@ def test_every_row_of_text_comes_out_once(seed, monkeypatch):
             stream.write(line.getvalue()[:-2] + mark * (chance.random() < 0.02) + ending)
         stream.write(ending * (chance.random() < 0.05))
     table = read(stream.getvalue())
-    assert table.cells.to_numpy().tolist() == expected
+    assert table.cells.frame().to_numpy().tolist() == expected
     assert not table.faults
 
 

@@ -17,10 +17,10 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.mapped import apply_mapping
 from prognostica.data.mapping import TableMapping, read_mapping
+from prognostica.data.parsing import parse_column, parse_table
 from prognostica.data.problems import by_field, group_problems
 from prognostica.data.redcap import DIFFERING, JOINED, OTHER_EVENT
 from prognostica.data.tables import Table
-from prognostica.data.values import parse_column, parse_table
 from prognostica.models.conditions import get_condition
 from prognostica.models.validation.cohort import cohort_fields
 from tests.dashboard import ROOT
@@ -278,7 +278,7 @@ def test_every_record_keeps_a_row_and_takes_no_other_records_value(rows):
     table = apply_mapping(
         Table.from_rows(cells), get_condition("ibd-covid").inputs, TableMapping()
     ).table
-    kept = table.cells.drop(index=list(table.faults))
+    kept = table.cells.frame().drop(index=list(table.faults))
     assert (len(table.cells), set(kept["record_id"])) == (len(cells), set(cells["record_id"]))
     assert ((kept["age"] == "") | (kept["age"] == kept["record_id"] + "0")).all()
 

@@ -13,8 +13,8 @@ from prognostica.data.columns import match_columns
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.limits import Limits
+from prognostica.data.parsing import parse_table
 from prognostica.data.tables import read_table
-from prognostica.data.values import parse_table
 
 FIELDS = (
     Field("age", "Age", Kind.NUMBER, "years", 0, 110, required=True, aliases=("edad",)),
@@ -88,7 +88,7 @@ def test_a_single_column_with_decimal_commas_is_not_split():
 
 def test_a_row_with_a_stray_separator_is_kept_and_barred():
     table, parsed = parse("age,smoker\n45,5,yes\n30,no\n")
-    assert table.cells.iloc[0].tolist() == ["45", "5", "yes"]
+    assert table.cells.frame().iloc[0].tolist() == ["45", "5", "yes"]
     assert set(parsed.problems["row"]) == {0}
     assert "more cells than the header" in parsed.problems["cause"][0]
 

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prognostica.data.fields import Field, Kind, Level
+from prognostica.data.parsing import parse_column
 from prognostica.data.tables import Table
-from prognostica.data.values import parse_answers, parse_column
+from prognostica.data.values import parse_answers
 
 LEVEL = Field("level", "FVIII", Kind.NUMBER, "IU/dL", 0, 2000, assay_limit=1)
 COUNT = Field("count", "Count", Kind.INTEGER, minimum=0, maximum=51, words=(("none", 0),))

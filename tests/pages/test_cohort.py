@@ -133,7 +133,7 @@ def test_the_sheet_and_header_row_are_chosen_after_the_upload():
     page.number_input(workspace_of(page, "ssc").key("file:header_row")).set_value(40).run()
     assert "Cannot read" in page.error[0].value
     page.number_input[0].set_value(2).run()
-    assert workspace_of(page, "ssc").written.cells.to_dict("list") == {"Haut": ["2", "3"]}
+    assert workspace_of(page, "ssc").written.cells.frame().to_dict("list") == {"Haut": ["2", "3"]}
 
 
 def test_a_vcf_that_does_not_say_its_build_is_kept_until_one_is_chosen():

@@ -11,8 +11,8 @@ import pandas as pd
 from prognostica.data.columns import foreign_unit, match_columns, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
+from prognostica.data.parsing import parse_table
 from prognostica.data.tables import Table
-from prognostica.data.values import parse_table
 from prognostica.models.conditions.f8.gene import F8
 from prognostica.models.papers.hemaclass.activity import Activity, Fault, read_activity
 from prognostica.models.variants.names import Effect, Reading, read_columns
@@ -101,7 +101,9 @@ class Cleaned:
             "Verdict": rule.where(rule != "", "Kept as " + self.verdicts["severity"]),
             "Note": self.verdicts["note"],
         }
-        theirs = self.table.cells.rename(columns={name: f"{name} (yours)" for name in outcome})
+        theirs = self.table.cells.frame().rename(
+            columns={name: f"{name} (yours)" for name in outcome}
+        )
         return pd.DataFrame(outcome).join(theirs)
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 from prognostica.data.columns import match_columns, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
+from prognostica.data.parsing import parse_table
 from prognostica.data.tables import read_table
-from prognostica.data.values import parse_table
 
 MIN_STATES = 10
 _POSTAL = (

@@ -5,8 +5,8 @@ import pandas as pd
 from prognostica.data.columns import match_columns, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
+from prognostica.data.parsing import parse_table
 from prognostica.data.tables import Table, read_table
-from prognostica.data.values import parse_table
 from prognostica.models.papers.ibd_covid.sampler import OUTCOME, OUTCOMES, SEX, SummaryTable
 
 MAX_FEATURES = 12
@@ -52,7 +52,7 @@ def read_summary(content: bytes, filename: str) -> SummaryTable:
     if len(problems):
         row, field, cause = problems.sort_values("row").iloc[0]
         raise InputError(f"Row {table.lines[row]}{field and ', '}{field}: {cause}.")
-    written = table.cells.loc[rows.index, [match[field.name] for field in _OUTCOME_FIELDS]]
+    written = table.cells.frame(match[field.name] for field in _OUTCOME_FIELDS).loc[rows.index]
     percent_signs = "%" in "".join([*written.columns, *written.to_numpy().flat])
     counts = _counts(parsed.values.loc[rows.index], rows["line"], percent_signs)
     summary = SummaryTable(
@@ -75,7 +75,9 @@ def _labels(table: Table, match: dict[str, str]) -> pd.DataFrame:
     # A published table names each feature once, above or beside its first level.
     feature = feature.replace("", None).ffill().fillna("")
     feature = feature.mask(feature.map(words).isin(["sex", "gender"]), SEX)
-    amounts = table.cells[[match[field.name] for field in _OUTCOME_FIELDS if field.name in match]]
+    amounts = table.cells.frame(
+        match[field.name] for field in _OUTCOME_FIELDS if field.name in match
+    )
     heading = (level == "") & (amounts.map(str.strip) == "").all(axis=1)
     total = feature.map(words).isin(_TOTALS) | level.map(words).isin(_TOTALS)
     rows = pd.DataFrame({"feature": feature, "level": level, "line": table.lines})

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from prognostica.data.cells import Cells
 from prognostica.data.columns import match_columns, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
@@ -44,13 +45,14 @@ def read_export(text: Text) -> Table | None:
     table = replace(table, lines=table.lines + comments.count(b"\n"), header_row=None)
     if not (reader := _reader(list(table.cells))):
         return table
-    rows = table.cells.to_dict("records")
+    rows = table.cells.frame().to_dict("records")
     added = pd.DataFrame([reader(row) for row in rows] or {"variant": []}, dtype="str").fillna("")
     stated = re.findall(r"^## assembly.*", comments.decode(errors="replace"), re.MULTILINE)
     if build := build_in(" ".join(stated)):
         added["assembly"] = build
     added = added.drop(columns=list(table.cells), errors="ignore")
-    return replace(table, cells=table.cells.join(added), headers=(*table.headers, *added))
+    cells = table.cells.with_columns(Cells.of(added).held)
+    return replace(table, cells=cells, headers=(*table.headers, *added))
 
 
 def _reader(headers: list[str]) -> _Reader | None:

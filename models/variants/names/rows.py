@@ -37,14 +37,9 @@ def name_columns(readings: Sequence[Reading], codes: np.ndarray) -> dict[str, An
     """`gene`, `cdna`, `grch37` and `grch38` for each row."""
     names = [names_of(one.variant) if one.variant else Names() for one in readings]
     return {
-        column: texts([row[at] for row in names]).take(codes)
+        column: pd.array([row[at] for row in names], "str").take(codes)
         for at, column in enumerate(Names._fields)
     }
-
-
-def texts(distinct: Sequence[object]) -> pd.Categorical:
-    """A column that holds each text once, however many rows repeat it."""
-    return pd.Categorical(pd.array(distinct, "str"))
 
 
 def _read_row(gene: Gene, conventions: Conventions, *cells: str) -> Reading:

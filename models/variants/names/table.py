@@ -12,7 +12,7 @@ from prognostica.models.variants.condition import ANSWER_FIGURES, ANSWERS, findi
 from prognostica.models.variants.gene import Gene
 from prognostica.models.variants.held_out import held_out_risk
 from prognostica.models.variants.names.notes import against_reports, verdicts, withheld
-from prognostica.models.variants.names.rows import name_columns, read_rows, texts
+from prognostica.models.variants.names.rows import name_columns, read_rows
 from prognostica.models.variants.names.variant import Reading, Variant
 from prognostica.models.variants.reference import AMINO_ACIDS
 from prognostica.models.variants.score_table import ScoreTable, cells
@@ -35,7 +35,7 @@ def derive(gene: Gene, values: pd.DataFrame, conventions: Conventions) -> pd.Dat
     columns = list(zip(*rows, strict=True)) or [()] * len(names)
     return pd.DataFrame(
         {
-            name: (np.array(found, int) if name in _NUMBERS else texts(found)).take(codes)
+            name: (np.array(found, int) if name in _NUMBERS else pd.array(found, "str")).take(codes)
             for name, found in zip(names, columns, strict=True)
         }
         | name_columns(readings, codes)
@@ -70,8 +70,8 @@ def _verdict_notes(
         }
     )
     codes = cases.groupby(list(cases), sort=False).ngroup().to_numpy()
-    notes = []
-    for called, percent, reported, replaced in cases.drop_duplicates().to_numpy():
+    first, notes = pd.Series(codes).drop_duplicates().index, []
+    for called, percent, reported, replaced in cases.iloc[first].to_numpy():
         said = against_reports(model.gene, called, Answer.severities(reported))
         said.append(track_record(model, called, percent / 100))
         notes.append("" if replaced else ". ".join(said))
@@ -95,7 +95,9 @@ def _answer(gene: Gene, readings: list[Reading]) -> tuple[list[Answer], list[int
 def _answer_columns(answers: list[Answer], chosen: np.ndarray) -> dict[str, object]:
     rows = [*(answer.cells() for answer in answers), (None,) * len(ANSWERS)]
     return {
-        name: (np.array(found, float) if name in ANSWER_FIGURES else texts(found)).take(chosen)
+        name: (np.array(found, float) if name in ANSWER_FIGURES else pd.array(found, "str")).take(
+            chosen
+        )
         for name, found in zip(ANSWERS, zip(*rows, strict=True), strict=True)
     }
 

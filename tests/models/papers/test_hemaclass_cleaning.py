@@ -129,7 +129,7 @@ def test_the_example_meets_every_rule_and_loses_no_row():
     cleaned = clean_reports(example_export())
     assert min(cleaned.removed.values()) >= 1
     assert len(cleaned.kept) + sum(cleaned.removed.values()) == len(cleaned.audit)
-    assert cleaned.audit.iloc[:, 3:].equals(example_export().cells)
+    assert cleaned.audit.iloc[:, 3:].equals(example_export().cells.frame())
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_the_example_meets_every_rule_and_loses_no_row():
     [to_excel, lambda rows: ("Export\n\n" + rows.to_csv(sep=";", index=False)).encode("utf-16")],
 )
 def test_the_way_an_export_is_saved_changes_nothing(save):
-    table = read_table(save(example_export().cells), "export", FIELDS)
+    table = read_table(save(example_export().cells.frame()), "export", FIELDS)
     assert clean_reports(table).verdicts.equals(clean_reports(example_export()).verdicts)
 
 

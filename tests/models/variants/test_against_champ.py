@@ -31,7 +31,9 @@ EXPECTED = {
 @pytest.fixture(scope="module")
 def champ(sources):
     table = read_file(sources / "champ_2020.xlsx", (), sheet="CHAMP Mutation List", header_row=1)
-    rows = table.cells.set_axis(table.headers, axis=1).apply(lambda column: column.str.strip())
+    rows = (
+        table.cells.frame().set_axis(table.headers, axis=1).apply(lambda column: column.str.strip())
+    )
     names = rows["HGVS cDNA"].where(rows["HGVS cDNA"] != "Not reported", rows["HGVS Protein"])
     variants = [read_variant(F8, name).variant for name in names]
     return rows.assign(

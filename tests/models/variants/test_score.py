@@ -104,7 +104,7 @@ def test_champ_loads_as_published(sources, model):
     table = read_file(sources / "champ_2020.xlsx", table_fields(CONDITION))
     match = match_columns(list(table.cells.columns), table_fields(CONDITION))
     results = score_table(CONDITION, table, model, match).results
-    listed, scored = table.cells, results["risk"].notna()
+    listed, scored = table.cells.frame(), results["risk"].notna()
     assert len(results) == 3756
     assert (scored == (results["problem"] == "")).all()
     assert (results["hgvs"] == listed["HGVS Protein"].str.strip())[scored].all()
