@@ -137,7 +137,7 @@ def _compare(work: str, controls: list[Any], texts: list[Sequence[str]], key: st
     for control, sequence in zip(controls, texts, strict=True):
         change(control, sequence[-1])  # The first change loads the chart's script.
         control.page.wait_for_timeout(3000)
-    times = [list(map(change, controls, pair)) for pair in zip(*texts, strict=True)]
+    times = [list(map(change, controls, pair, strict=True)) for pair in zip(*texts, strict=True)]
     for control in controls:
         control.page.context.close()
     ours, baseline = np.percentile(times, 95, axis=0)

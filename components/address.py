@@ -8,11 +8,10 @@ Never bind a patient's value, or a name from a user's file.
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
-T = TypeVar("T")
 Widget = Callable[..., Any]
 _ON_PAGE, _SHAPES = "address.on_page", "address.shapes"
 
@@ -34,7 +33,7 @@ def read(key: str) -> list[str]:
     return [text.strip().casefold() for name in names for text in st.query_params.get_all(name)]
 
 
-def one_of(
+def one_of[T](
     widget: Widget,
     label: str,
     options: Iterable[T],
@@ -65,7 +64,7 @@ def some_of(label: str, options: Sequence[str], key: str) -> list[str]:
     return st.pills(label, options, selection_mode="multi", **bound)
 
 
-def number(
+def number[T](
     widget: Widget, label: str, low: float, high: float, default: T, key: str, **settings: Any
 ) -> T:
     """A slider or number box. A pair as `default` makes a range."""
@@ -74,7 +73,7 @@ def number(
     try:
         # A value between steps would be shown rounded, but used as written.
         asked = sorted(type(low)(round(round(float(text) / step) * step, 9)) for text in read(key))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         asked = []
     value: Any = default
     if len(asked) == 1 + is_range and low <= asked[0] and asked[-1] <= high:
@@ -103,7 +102,7 @@ def change(key: str, value: Any) -> None:
     _write(key, None)
 
 
-def _named(options: Sequence[T], key: str, label: Callable[[T], str]) -> list[T]:
+def _named[T](options: Sequence[T], key: str, label: Callable[[T], str]) -> list[T]:
     """The options that the address names, by value or else by label."""
     asked = read(key)
     if not asked:

@@ -33,7 +33,7 @@ class NoResult:
     """The keys of the controls that hold a wrong answer, if that is why."""
 
     @classmethod
-    def refusal(cls, causes: Iterable[str], meaning: str, at_fault: Iterable[str]) -> "NoResult":
+    def refusal(cls, causes: Iterable[str], meaning: str, at_fault: Iterable[str]) -> NoResult:
         """The wrong answers' causes, each a sentence."""
         said = " ".join(f"{escape(cause.rstrip('.'))}." for cause in causes)
         return cls(

@@ -1,7 +1,7 @@
 """The one cached loading layer. Shared caches hold built results only, never a user's data."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -10,10 +10,8 @@ from prognostica.models.conditions import all_conditions
 from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import RiskModel
 
-T = TypeVar("T")
 
-
-def shared(load: Callable[..., T], *arguments: str | float) -> T:
+def shared[T](load: Callable[..., T], *arguments: str | float) -> T:
     """Call a module-level loader once per process. Treat the result as read-only."""
     result: T = _shared(f"{load.__module__}.{load.__qualname__}", arguments, load)
     return result

@@ -23,7 +23,7 @@ class Column:
     codes: np.ndarray | None = None
 
     @classmethod
-    def of(cls, texts: pd.Series | pa.Array | pa.ChunkedArray) -> "Column":
+    def of(cls, texts: pd.Series | pa.Array | pa.ChunkedArray) -> Column:
         """A column of these cells, none of which is null."""
         if isinstance(texts, pd.Series):
             texts = pa.array(texts, TEXT)
@@ -35,12 +35,12 @@ class Column:
         return cls(pa.chunked_array([coded.dictionary]), codes)
 
     @classmethod
-    def blank(cls, count: int) -> "Column":
+    def blank(cls, count: int) -> Column:
         """So many empty cells, which take no room."""
         return cls(pa.chunked_array([[""]], TEXT), np.broadcast_to(np.uint8(0), count))
 
     @classmethod
-    def stacked(cls, parts: Sequence["Column"]) -> "Column":
+    def stacked(cls, parts: Sequence[Column]) -> Column:
         """The parts one below another."""
         count = sum(map(len, parts))
         if _mostly_distinct(sum(len(part.texts) for part in parts), count):
@@ -87,7 +87,7 @@ class Column:
             codes = narrowed(coded.indices.to_numpy(), len(texts))
         return codes, pd.Series(pd.array(texts, dtype="str"))
 
-    def below(self, start: int) -> "Column":
+    def below(self, start: int) -> Column:
         """The rows from this position on. A header must not stay among the distinct cells."""
         if self.codes is None:
             return Column(self.texts[start:])
@@ -108,7 +108,7 @@ class Cells:
         self.shape = count, len(held)
 
     @classmethod
-    def of(cls, frame: pd.DataFrame) -> "Cells":
+    def of(cls, frame: pd.DataFrame) -> Cells:
         """The cells of a frame of text."""
         return cls({name: Column.of(texts) for name, texts in frame.items()}, len(frame))
 
@@ -134,7 +134,7 @@ class Cells:
         }
         return pd.DataFrame(columns, self.index[rows], copy=False)
 
-    def with_columns(self, columns: Mapping[str, Column]) -> "Cells":
+    def with_columns(self, columns: Mapping[str, Column]) -> Cells:
         """The same, with these columns replaced or added."""
         return Cells({**self.held, **columns}, len(self))
 

@@ -48,7 +48,7 @@ def usual_span(headers: Sequence[str], field: Field, codings: Codings) -> Source
         column = Field(names[0], names[0], Kind.TEXT, aliases=tuple(names))
         try:
             found.append(match_columns(headers, [column], codings)[column.name])
-        except (KeyError, InputError):
+        except KeyError, InputError:
             return None
     return Source(start=found[0], end=tuple(found[1:]))
 

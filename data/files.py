@@ -12,12 +12,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from prognostica.data.errors import InputError
 
 Chunk = bytes | memoryview
-_Read = TypeVar("_Read")
 
 
 def read_up_to(path: Path, limit: int) -> bytes:
@@ -46,9 +45,9 @@ class _Remembered(io.RawIOBase):
         return len(content)
 
 
-def read_or_decline(
-    path: Path, limit: int, reader: Callable[[BinaryIO], _Read | None]
-) -> _Read | bytes:
+def read_or_decline[Read](
+    path: Path, limit: int, reader: Callable[[BinaryIO], Read | None]
+) -> Read | bytes:
     """What `reader` makes of a file or a pipe. If it declines after a look, as `read_up_to`."""
     try:
         with path.open("rb") as stream:

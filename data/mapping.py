@@ -63,7 +63,7 @@ class TableMapping:
     conventions: Mapping[str, str] = field(default_factory=dict)
     dictionary: Dictionary = field(default_factory=dict)
 
-    def with_source(self, name: str, source: Source) -> "TableMapping":
+    def with_source(self, name: str, source: Source) -> TableMapping:
         """The same, but for this field. A column that another field held passes to it."""
         others = {
             other: Source() if source.column and held.column == source.column else held

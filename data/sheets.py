@@ -31,7 +31,7 @@ class Sheet:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def from_blocks(cls, blocks: Iterable[Block], limits: Limits) -> "Sheet":
+    def from_blocks(cls, blocks: Iterable[Block], limits: Limits) -> Sheet:
         """The blocks one below another, refused as soon as they pass a limit."""
         kept: list[np.ndarray] = []
         parts: dict[int, dict[int, Column]] = {}

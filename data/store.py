@@ -40,7 +40,7 @@ def read_bytes(target: str, file: str) -> bytes:
         content = (BUILT / target / file).read_bytes()
         if hashlib.sha256(content).hexdigest() == read_record(target)["files"][file]:
             return content
-    except (OSError, KeyError):
+    except OSError, KeyError:
         pass
     raise _damaged(target, file)
 

@@ -65,13 +65,13 @@ class Table:
     """What a dictionary or a mapping adds, by column."""
 
     @classmethod
-    def from_rows(cls, rows: Sequence[Mapping[str, str]] | pd.DataFrame) -> "Table":
+    def from_rows(cls, rows: Sequence[Mapping[str, str]] | pd.DataFrame) -> Table:
         """A table of text that is already in memory."""
         cells = Cells.of(pd.DataFrame(rows, dtype="str").fillna(""))
         return cls(cells, np.arange(len(cells)) + 2, tuple(cells.columns))
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame) -> "Table":
+    def from_frame(cls, frame: pd.DataFrame) -> Table:
         """A frame of any types, as the text that a file of it would hold."""
         try:
             LIMITS.check_shape(*frame.shape)

@@ -39,7 +39,7 @@ class Prepare(TransformerMixin, BaseEstimator):
     def __init__(self, seed: int) -> None:
         self.seed = seed
 
-    def fit(self, values: pd.DataFrame, event: np.ndarray) -> "Prepare":
+    def fit(self, values: pd.DataFrame, event: np.ndarray) -> Prepare:
         """Learn from the training rows."""
         self.features_ = Features.fit(values, get_condition(CONDITION).fields, self.seed)
         return self

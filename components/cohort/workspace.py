@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -23,8 +23,6 @@ from prognostica.models.core.scoring import Rows, read_rows
 from prognostica.models.training.jobs import Job
 from prognostica.models.training.update import Update
 from prognostica.models.validation.cohort import Cohort, cohort_fields, is_simulated, select_cohort
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -131,7 +129,7 @@ class Workspace:
         """The finished comparison of updates, if there is one."""
         return self.job.status.result if self.job else None
 
-    def latest(self, name: str, inputs: Hashable, compute: Callable[[], T]) -> T:
+    def latest[T](self, name: str, inputs: Hashable, compute: Callable[[], T]) -> T:
         """A result that is kept until its inputs change."""
         if name not in self._latest or self._latest[name][0] != inputs:
             self._latest[name] = inputs, compute()

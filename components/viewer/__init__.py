@@ -7,12 +7,12 @@ if TYPE_CHECKING:
     from prognostica.models.variants.score_table import ScoreTable
 
 
-def handed_over(gene: "Gene") -> str:
+def handed_over(gene: Gene) -> str:
     """The session key under which another page leaves a variant for the calculator to open."""
     return f"{gene.prefix}_variant"
 
 
-def residue_view(position: int, table: "ScoreTable", key: str) -> None:
+def residue_view(position: int, table: ScoreTable, key: str) -> None:
     """A close-up of one residue among its neighbours, and a way to the whole structure."""
     from prognostica.components.viewer.close_up import close_up
 

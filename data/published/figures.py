@@ -41,7 +41,7 @@ class Ratio(NamedTuple):
     high: float
 
     @classmethod
-    def from_log(cls, mean: float, error: float) -> "Ratio":
+    def from_log(cls, mean: float, error: float) -> Ratio:
         """A ratio from its logarithm and that logarithm's standard error."""
         return cls(exp(mean), exp(mean - Z_95 * error), exp(mean + Z_95 * error))
 

@@ -136,7 +136,7 @@ class Xlsx:
                 raise ValueError("The part has too many elements.")
         return reader.found
 
-    def _parse(self, part: str, reader: "_Reader") -> Iterator[None]:
+    def _parse(self, part: str, reader: _Reader) -> Iterator[None]:
         """Feed a part to the reader, pausing after each chunk."""
         parser, fed = expat.ParserCreate(intern=None), 0
         parser.buffer_text = True

@@ -32,7 +32,7 @@ def is_current(name: str, work: Deferred) -> bool:
         for file in record["files"]:
             store.read_bytes(name, file)
         same_data = all(_checksum(path) == then for path, then in record["read"].items())
-    except (InputError, OSError, KeyError):
+    except InputError, OSError, KeyError:
         return False
     return same_data and record["code"] == fingerprint(work).digest
 

@@ -149,7 +149,7 @@ class Fingerprint:
             if (name in written or name in defaults) and (special or self._counts(name, member)):
                 yield from self._all(name, [member])
 
-    def _node(self, node: object, scope: "_Scope") -> Iterator[str]:
+    def _node(self, node: object, scope: _Scope) -> Iterator[str]:
         match node:
             case list():
                 for item in node:

@@ -19,7 +19,7 @@ COMMAND_NAMES = (*NAMES, "haemophilia")
 """With those that only hand each row to another condition, and so have no page."""
 
 
-def get_condition(name: str) -> "Condition":
+def get_condition(name: str) -> Condition:
     """One condition, without importing the others."""
     condition: Condition = import_module(
         f"{__name__}.{_PACKAGES.get(name, name)}.condition"
@@ -27,13 +27,13 @@ def get_condition(name: str) -> "Condition":
     return condition
 
 
-def genes() -> list["Gene"]:
+def genes() -> list[Gene]:
     """The genes whose variants are scored. Each one's `prefix` names its condition."""
     return [
         getattr(import_module(f"{__name__}.{name.lower()}.gene"), name) for name in ("F8", "F9")
     ]
 
 
-def all_conditions() -> list["Condition"]:
+def all_conditions() -> list[Condition]:
     """Every condition, in the order of the navigation."""
     return [get_condition(name) for name in NAMES]

@@ -149,7 +149,7 @@ class Retraining:
     """Why such a classifier is compared but cannot be chosen."""
     refit: Refit | None = None
 
-    def without_refit(self) -> "Retraining":
+    def without_refit(self) -> Retraining:
         """The same for a model that is not the built-in one."""
         return replace(self, refit=None)
 

@@ -103,9 +103,10 @@ class GridModel(RiskModel):
         needed = np.zeros(len(self._tables.risk), dtype=bool)
         for cells, _ in corners:
             needed[cells] = True
-        at_knots = self._remembered_shapley(np.flatnonzero(needed))
-        position = np.cumsum(needed) - 1
-        effects = sum(share[:, None] * at_knots[position[cells]] for cells, share in corners)
+        distinct, position = np.flatnonzero(needed), np.empty(len(needed), dtype=np.int32)
+        position[distinct] = np.arange(len(distinct))
+        at_knots = self._remembered_shapley(distinct)
+        effects = sum(share[:, None] * at_knots.take(position[at], 0) for at, share in corners)
         labels = [axis.label for axis in self.axes]
         return Explanation(self.average, pd.DataFrame(effects, values.index, labels))
 
@@ -127,7 +128,7 @@ class GridModel(RiskModel):
         return {"axes": [asdict(axis) for axis in self.axes], **grids}
 
     @classmethod
-    def from_data(cls, data: Mapping[str, Any], evidence: Evidence) -> "GridModel":
+    def from_data(cls, data: Mapping[str, Any], evidence: Evidence) -> GridModel:
         """The inverse of `to_data`. Raises ValueError if the data are not a sound model."""
         try:
             axes = tuple(
@@ -180,6 +181,10 @@ class GridModel(RiskModel):
         return tuple(len(axis.knots) + 1 for axis in self.axes)
 
     @cached_property
+    def _strides(self) -> np.ndarray:
+        return np.cumprod((1, *self._shape[:0:-1]))[::-1]
+
+    @cached_property
     def _tables(self) -> _Tables:
         totals = _with_sums(self.weight)
 
@@ -199,18 +204,17 @@ class GridModel(RiskModel):
 
     def _corners(self, values: pd.DataFrame) -> list[tuple[np.ndarray, np.ndarray]]:
         """The table cells around each row, and the share that each contributes."""
-        corners = [(np.zeros(len(values), dtype=np.intp), np.ones(len(values)))]
-        for axis, size in zip(self.axes, self._shape, strict=True):
-            place = np.nan_to_num(np.interp(_given(values, axis), axis.knots, np.arange(1, size)))
+        lowest, between = np.zeros(len(values), dtype=np.intp), []
+        for axis, size, stride in zip(self.axes, self._shape, self._strides, strict=True):
+            # A blank has no place among the knots, and gets 0.
+            place = np.fmax(np.interp(_given(values, axis), axis.knots, np.arange(1, size)), 0)
             below = place.astype(np.intp)
-            steps = [(below, np.ones(1))]
+            lowest += below * stride
             if axis.continuous:
-                steps = [(below, 1 + below - place), (below + (place > below), place - below)]
-            corners = [
-                (cells * size + step, share * part)
-                for cells, share in corners
-                for step, part in steps
-            ]
+                between.append([(0, 1 + below - place), ((place > below) * stride, place - below)])
+        corners = [(lowest, np.ones(len(values)))]
+        for steps in between:
+            corners = [(at + step, share * part) for at, share in corners for step, part in steps]
         return corners
 
     @cached_property
@@ -234,8 +238,9 @@ class GridModel(RiskModel):
 
     def _shapley(self, cells: np.ndarray) -> np.ndarray:
         members, coefficients = coalitions(len(self.axes))
-        strides = np.cumprod((1, *self._shape[:0:-1]))[::-1]
-        offsets = np.column_stack(np.unravel_index(cells, self._shape)) * strides.astype(float)
+        offsets = np.column_stack(np.unravel_index(cells, self._shape)) * self._strides.astype(
+            float
+        )
         effects = np.empty(offsets.shape)
         block = _LOOKUPS_PER_BLOCK // len(members)
         for start in range(0, len(cells), block):

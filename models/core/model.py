@@ -107,14 +107,14 @@ class RiskModel(ABC):
         return np.asarray(self.predict(values)["risk"])
 
     def recalibrated(
-        self, calibration: "Calibration", average: float, event_shares: tuple[str, ...]
-    ) -> "RiskModel":
+        self, calibration: Calibration, average: float, event_shares: tuple[str, ...]
+    ) -> RiskModel:
         """The model with this calibration. `event_shares` are the shares that make up its risk."""
         from prognostica.models.core.saved.recalibrated import Recalibrated
 
         return Recalibrated(self, calibration, event_shares, self.evidence, average)
 
-    def in_full(self, fields: Sequence["Field"]) -> "Statement | None":
+    def in_full(self, fields: Sequence[Field]) -> Statement | None:
         """Its equation, coefficients and ratios, if it is a regression or points model."""
         return None
 

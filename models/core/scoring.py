@@ -22,8 +22,8 @@ from prognostica.models.core.model import RISKS, Explanation, RiskModel
 
 DECIMALS = 6
 MAIN_DRIVERS = 3
-BATCH_ROWS = int(__import__("os").environ.get("B", 16000))
-_THREADS = int(__import__("os").environ.get("T", 2))
+BATCH_ROWS = 16_000
+_THREADS = 2
 
 
 @dataclass(frozen=True)

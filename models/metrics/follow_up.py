@@ -46,7 +46,7 @@ class FollowUp:
         unit = self.unit.removesuffix("s") if self.horizon == 1 else self.unit
         return f"{self.horizon:g} {unit}" if unit else f"time {self.horizon:g}"
 
-    def take(self, rows: np.ndarray) -> "FollowUp":
+    def take(self, rows: np.ndarray) -> FollowUp:
         """Some of the patients, by position or mask."""
         entry = None if self.entry is None else self.entry[rows]
         return FollowUp(self.time[rows], self.horizon, entry, self.unit)

@@ -54,7 +54,7 @@ class Confusion(NamedTuple):
         odds = ratio(threshold, np.subtract(1, threshold))
         return (self.true_positive - odds * self.false_positive) / sum(self)
 
-    def all_positive(self) -> "Confusion":
+    def all_positive(self) -> Confusion:
         """The matrix of the same patients if everyone were called positive."""
         tp, fp, fn, tn = self
         return Confusion(tp + fn, fp + tn, 0 * fn, 0 * tn)

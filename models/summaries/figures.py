@@ -24,7 +24,7 @@ class WeightedPatients:
     columns: Mapping[str, np.ndarray]
     weight: np.ndarray
 
-    def among(self, selection: Selection) -> "WeightedPatients":
+    def among(self, selection: Selection) -> WeightedPatients:
         """The same rows, with no weight on those outside the selection."""
         weight = self.weight
         for name, wanted in selection.items():
@@ -39,7 +39,7 @@ class WeightedPatients:
         """The share of patients in the selection."""
         return float(self.among(selection).weight.sum() / self.weight.sum())
 
-    def at_level(self, event: Selection, level: float) -> "WeightedPatients":
+    def at_level(self, event: Selection, level: float) -> WeightedPatients:
         """Reweighted so that this share have the event. Odds ratios are unchanged."""
         events, share = self.among(event).weight, self.share(event)
         weight = events * level / share + (self.weight - events) * (1 - level) / (1 - share)

@@ -30,12 +30,12 @@ class Parameter:
     high: float = np.inf
 
     @classmethod
-    def of_ratio(cls, ratio: Ratio) -> "Parameter":
+    def of_ratio(cls, ratio: Ratio) -> Parameter:
         """The logarithm of an odds ratio."""
         return cls(np.log(ratio.value), ratio.log_error)
 
     @classmethod
-    def correlation(cls, value: float, error: float) -> "Parameter":
+    def correlation(cls, value: float, error: float) -> Parameter:
         """A correlation of normal scores."""
         return cls(value, error, -0.95, 0.95)
 

@@ -49,7 +49,7 @@ class Algorithm:
         """Every combination of the grid's values."""
         return [dict(zip(self.grid, row, strict=True)) for row in product(*self.grid.values())]
 
-    def fixed(self, **settings: Any) -> "Algorithm":
+    def fixed(self, **settings: Any) -> Algorithm:
         """The same algorithm with these settings and no tuning."""
         return replace(self, settings={**self.settings, **settings}, grid={})
 

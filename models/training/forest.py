@@ -26,7 +26,7 @@ class Forest(ClassifierMixin, BaseEstimator):
     oob_score: bool = False
     random_state: int | None = None
 
-    def fit(self, features: ArrayLike, outcome: ArrayLike) -> "Forest":
+    def fit(self, features: ArrayLike, outcome: ArrayLike) -> Forest:
         """Grow each tree on a bootstrap resample of complete rows."""
         rows = _rows(features)
         self.classes_, target = np.unique_inverse(outcome)

@@ -80,6 +80,6 @@ def oversample(
         return SMOTE(k_neighbors=neighbours, random_state=seed).fit_resample(features, outcome)
     try:
         return ADASYN(n_neighbors=neighbours, random_state=seed).fit_resample(features, outcome)
-    except (ValueError, RuntimeError):
+    except ValueError, RuntimeError:
         # ADASYN has nothing to add when the classes are nearly balanced or lie wholly apart.
         return features, outcome

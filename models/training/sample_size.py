@@ -34,7 +34,7 @@ class SampleSize:
     @classmethod
     def of(
         cls, patients: int, parameters: int, risk: float, event_share: float | None = None
-    ) -> "SampleSize":
+    ) -> SampleSize:
         """With follow-up time, `risk` is at the horizon and `event_share` had an event seen."""
         if event_share is None:
             most, seen = most_r2(risk), 1.0

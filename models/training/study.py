@@ -81,7 +81,7 @@ class Study:
     """How the table was read."""
 
     @classmethod
-    def of(cls, table: Table, plan: Plan) -> "Study":
+    def of(cls, table: Table, plan: Plan) -> Study:
         """Refuses a plan from which no sound model can come."""
         roles = _roles(table, plan)
         outcome, meanings = _outcome(table, plan, roles)

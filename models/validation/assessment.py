@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from prognostica.models.metrics.follow_up import FollowUp, effective_size
 from prognostica.models.metrics.summary import DEFAULT_RESAMPLES, Summary, summarise
 from prognostica.models.validation.provenance import SIMULATED_ROWS, Reservation, Tested
 
-T = TypeVar("T")
 _TRAINING_VARIANTS = Reservation(
     "Variants that the built-in model was trained on are no independent test of it, even with "
     "held-out scores, and they flatter any other model that learned from them.",
@@ -55,7 +54,7 @@ class Assessment:
         unit: str = "patients",
         resamples: int = DEFAULT_RESAMPLES,
         follow_up: FollowUp | None = None,
-    ) -> "Assessment":
+    ) -> Assessment:
         """A test of these models on a user's rows, with every reservation that applies."""
         found = [SIMULATED_ROWS] * simulated
         for place, model in enumerate(models.values()):
@@ -159,7 +158,7 @@ class Assessment:
         """This model's AUC against the first's."""
         return self.comparisons(name)["auc"]
 
-    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def once[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """A result that is kept for as long as this assessment is."""
         if key not in self._kept:
             self._kept[key] = compute()

@@ -215,7 +215,7 @@ class Cohort:
         """How many patients these rows are, or how many cases if those are fewer."""
         return min(len(pd.unique(codes[rows])) for codes in (self.patient, self.case))
 
-    def without(self, reasons: np.ndarray) -> "Cohort":
+    def without(self, reasons: np.ndarray) -> Cohort:
         """The rows whose reason is "". The others are counted as left out."""
         gone = {str(why): reasons == why for why in pd.unique(reasons[reasons != ""])}
         return replace(
@@ -226,7 +226,7 @@ class Cohort:
             | {why: self.count_patients(rows) for why, rows in gone.items()},
         )
 
-    def take(self, rows: np.ndarray) -> "Cohort":
+    def take(self, rows: np.ndarray) -> Cohort:
         """Some of the rows, by position or mask."""
         return replace(
             self,

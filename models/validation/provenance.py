@@ -43,7 +43,7 @@ class Tested:
     probabilities: bool = True
     """Without this it is a points score or a marker, which only ranks patients."""
 
-    def take(self, rows: np.ndarray) -> "Tested":
+    def take(self, rows: np.ndarray) -> Tested:
         """Some of the rows, by position or mask."""
         return replace(self, risk=self.risk[rows], trained=self.trained[rows])
 

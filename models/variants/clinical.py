@@ -25,13 +25,13 @@ class InhibitorRisk(NamedTuple):
     """Of a percentage. A published one keeps its own."""
 
     @classmethod
-    def counted(cls, count: Count, population: str, source: str) -> "InhibitorRisk":
+    def counted(cls, count: Count, population: str, source: str) -> InhibitorRisk:
         """A published count, with Wilson's interval."""
         counts = f"{count.events:g} of {count.total:g} patients; {source}; our interval"
         return cls(*proportion(*count), population, counts)
 
     @classmethod
-    def converted(cls, odds: Ratio, anchor: Count, population: str, source: str) -> "InhibitorRisk":
+    def converted(cls, odds: Ratio, anchor: Count, population: str, source: str) -> InhibitorRisk:
         """An odds ratio applied to its reference group's count, with the errors of both."""
         spared = anchor.total - anchor.events
         centre = log(odds.value * anchor.events / spared)

@@ -93,7 +93,7 @@ class ScoreTable(RiskModel):
 
     def recalibrated(
         self, calibration: Calibration, average: float, event_shares: tuple[str, ...]
-    ) -> "ScoreTable":
+    ) -> ScoreTable:
         """A table with every score recalibrated. The grey zone spans the same risks."""
         scored = np.nonzero(~np.isnan(self.risk))
         every = pd.DataFrame({"position": scored[0] + 1, "mutant": scored[1]})
@@ -136,7 +136,7 @@ class ScoreTable(RiskModel):
         }
 
     @classmethod
-    def from_data(cls, gene: Gene, data: Mapping[str, Any], evidence: Evidence) -> "ScoreTable":
+    def from_data(cls, gene: Gene, data: Mapping[str, Any], evidence: Evidence) -> ScoreTable:
         """The table that `to_data` described. Raises ValueError if the data are not one."""
         try:
             return cls._restore(gene, data, evidence)
@@ -144,7 +144,7 @@ class ScoreTable(RiskModel):
             raise ValueError("a part of the score table is missing or malformed") from error
 
     @classmethod
-    def _restore(cls, gene: Gene, data: Mapping[str, Any], evidence: Evidence) -> "ScoreTable":
+    def _restore(cls, gene: Gene, data: Mapping[str, Any], evidence: Evidence) -> ScoreTable:
         drivers = data["drivers"]
         if not isinstance(drivers, list) or not all(isinstance(name, str) for name in drivers):
             raise ValueError("the score table's drivers are not names")

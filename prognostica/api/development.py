@@ -28,7 +28,7 @@ def develop(
     method: str | None = None,
     processes: int = 1,
     **options: Unpack[TableOptions],
-) -> "DevelopmentResult":
+) -> DevelopmentResult:
     """Compare penalised regression, XGBoost and a forest out of fold, and fit the recommended one.
 
     The risk is that of `outcome`, by the `horizon` if a `time` column gives follow-up. Its

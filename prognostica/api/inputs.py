@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import pandas as pd
 
@@ -22,7 +22,7 @@ from prognostica.models.core.scoring import Rows, read_rows
 if TYPE_CHECKING:
     from prognostica.models.validation.cohort import Cohort
 
-TableLike: TypeAlias = pd.DataFrame | str | Path
+type TableLike = pd.DataFrame | str | Path
 
 
 class TableOptions(TypedDict, total=False):
@@ -118,7 +118,7 @@ def read_input(
 
 def read_cohort(
     condition: Condition, table: TableLike, options: TableOptions
-) -> tuple["Cohort", list[str]]:
+) -> tuple[Cohort, list[str]]:
     """The rows with an outcome, and notes on how the table was read."""
     from prognostica.models.validation.cohort import cohort_fields, select_cohort
 

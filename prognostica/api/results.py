@@ -75,7 +75,7 @@ class ValidationResult:
         names = wording.measured(summary)
         return pd.DataFrame([summary[name] for name in names], names)
 
-    def figures(self) -> dict[str, "go.Figure"]:
+    def figures(self) -> dict[str, go.Figure]:
         """The Plotly figures by name: roc, calibration, decision, distribution, kaplan_meier."""
         from prognostica.components.performance.overview import overview_charts
 
@@ -130,12 +130,12 @@ class ValidationResult:
 class TrainingResult:
     """A comparison of methods, out of fold, and the model that was fitted after it."""
 
-    trained: "Trained"
+    trained: Trained
     notes: list[str]
     """How the table was read."""
 
     @property
-    def model(self) -> "SavedModel":
+    def model(self) -> SavedModel:
         """The fitted model, to score with or to `save`."""
         return self.trained.model
 
@@ -165,7 +165,7 @@ class TrainingResult:
         """Every method's measures, out of fold, a row for each."""
         return pd.DataFrame.from_dict(self.to_dict()["methods"], orient="index")
 
-    def figures(self) -> dict[str, "go.Figure"]:
+    def figures(self) -> dict[str, go.Figure]:
         """The Plotly figures of the recommendation beside the model that it started from."""
         from prognostica.components.performance.overview import overview_charts
 

@@ -22,7 +22,7 @@ def train(
     retrain: bool = True,
     processes: int = 1,
     **options: Unpack[TableOptions],
-) -> "TrainingResult":
+) -> TrainingResult:
     """Compare the ways of fitting a model to a centre's outcomes, and fit the recommended one.
 
     The comparison is by 5-fold cross-validation with `repeats` repeats: by default 3, or 1 from

@@ -25,7 +25,7 @@ def validate(
     non_event: Sequence[str | float] | str | float = (),
     id: str | None = None,
     **options: Unpack[TableOptions],
-) -> "ValidationResult":
+) -> ValidationResult:
     """How well the column `risk`, from any model, matches the column `outcome`.
 
     It measures discrimination, calibration, and what follows from flagging a risk of `threshold`

@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> None:
     if as_workbook:
         export.check_fits_excel(table)
 
-    def chunks(frames: Iterable["pd.DataFrame"]) -> Iterator["Chunk"]:
+    def chunks(frames: Iterable[pd.DataFrame]) -> Iterator[Chunk]:
         return export.excel_chunks(frames, count) if as_workbook else export.csv_chunks(frames)
 
     if output:
@@ -60,7 +60,7 @@ def run(options: argparse.Namespace) -> None:
     print(*scoring.notes(), file=sys.stderr)
 
 
-def _print(chunks: Iterable["Chunk"]) -> None:
+def _print(chunks: Iterable[Chunk]) -> None:
     try:
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()

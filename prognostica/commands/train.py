@@ -65,7 +65,7 @@ def comparison_options(options: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def save_and_print(result: "TrainingResult", options: argparse.Namespace) -> None:
+def save_and_print(result: TrainingResult, options: argparse.Namespace) -> None:
     """Write the model file, and then the comparison."""
     result.model.save(options.output)
     print(json.dumps(result.to_dict(), indent=1) if options.json else result)

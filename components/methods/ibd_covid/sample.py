@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -22,7 +22,6 @@ OWN_TABLE = "ibd_own_table"
 """The session's key for a user's summary table and its file's name."""
 OWN_FILE = "summary_file"
 REGISTRY_CREDIT = "Counts from Brenner et al., Gastroenterology 2020, Table 2."
-T = TypeVar("T")
 _SIZES = (1_000, 2_000, 5_000, 10_000, SIZE, 50_000, 100_000)
 
 
@@ -40,7 +39,7 @@ class Sample:
         source = "your table" if self.own else "the registry's table"
         return f"{len(self.patients):,} simulated patients, from {source}"
 
-    def choose(self, label: str, options: Sequence[T], key: str, first: T, **settings: Any) -> T:
+    def choose[T](self, label: str, options: Sequence[T], key: str, first: T, **settings: Any) -> T:
         """One of the table's own names. Those from a user's file stay out of the address."""
         if self.own:
             return st.selectbox(label, options, options.index(first), **settings)

@@ -72,7 +72,7 @@ def _agree(cdna: str, protein: str) -> bool:
     return bool(first and (not second or first.hgvs == second.hgvs))
 
 
-def _summed_up(patients: "pd.api.typing.DataFrameGroupBy") -> pd.DataFrame:
+def _summed_up(patients: pd.api.typing.DataFrameGroupBy) -> pd.DataFrame:
     """`mildest` and `worst` are the two middle patients' grades, and -1 if none is graded."""
     grade = patients["grade"]
     middle = {

@@ -43,7 +43,7 @@ class Equation:
     """Those that it reads."""
 
     @classmethod
-    def of(cls, text: str, fields: Sequence[Field]) -> "Equation":
+    def of(cls, text: str, fields: Sequence[Field]) -> Equation:
         """The equation in this text, or EquationError."""
         tree, known = parse(text), {f.name: f for f in fields if f.kind is not Kind.TEXT}
         if strangers := [name for name in tree.names if name not in known]:

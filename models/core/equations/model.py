@@ -153,7 +153,7 @@ class EquationModel(RiskModel):
             remarks[FILLED] += np.where(values[name].isna(), said, "")
         return remarks.assign(**{FILLED: remarks[FILLED].str.removeprefix("; ")})
 
-    def in_full(self, fields: Sequence[Field]) -> "Statement":
+    def in_full(self, fields: Sequence[Field]) -> Statement:
         from prognostica.models.core.equations.statement import Statement
 
         return Statement(self, self.equation)
@@ -190,7 +190,7 @@ class EquationModel(RiskModel):
         }
 
     @classmethod
-    def from_data(cls, fields: Sequence[Field], data: Data, evidence: Evidence) -> "EquationModel":
+    def from_data(cls, fields: Sequence[Field], data: Data, evidence: Evidence) -> EquationModel:
         """The inverse of `to_data`, given the condition's fields."""
         require(isinstance(data["equation"], str), "equation")
         bands, covariance = (

@@ -45,12 +45,12 @@ class Node:
     kind: str
     text: str
     """As it was written, with any brackets around it."""
-    operands: tuple["Node", ...] = ()
+    operands: tuple[Node, ...] = ()
     signs: tuple[str, ...] = ()
     """The one before each operand of a sum or product, or between those of a comparison."""
     value: float | str = ""
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         """This node and all under it."""
         yield self
         for operand in self.operands:

@@ -42,7 +42,7 @@ class Calibration:
     covariance: np.ndarray
 
     @classmethod
-    def unchanged(cls) -> "Calibration":
+    def unchanged(cls) -> Calibration:
         """Leaves every risk as it is."""
         return cls(0.0, 1.0, np.zeros((2, 2)))
 
@@ -53,7 +53,7 @@ class Calibration:
         event: np.ndarray,
         slope: bool = True,
         weight: np.ndarray | None = None,
-    ) -> "Calibration":
+    ) -> Calibration:
         """Logistic regression on old log-odds. The slope may vanish, but never reverses a model.
 
         `weight` allows for censoring. It adds no information, so the covariance is a sandwich.
@@ -84,7 +84,7 @@ class Calibration:
         return np.maximum(level + 2 * both * old + strength * old**2, 0)
 
     @classmethod
-    def from_data(cls, data: Data) -> "Calibration":
+    def from_data(cls, data: Data) -> Calibration:
         """A calibration from plain data."""
         covariance = numbers(data["covariance"], 2, 2)
         require(np.linalg.eigvalsh(covariance).min() >= 0, "covariance")

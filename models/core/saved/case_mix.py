@@ -34,7 +34,7 @@ class Marginal:
     shares: np.ndarray
 
     @classmethod
-    def fit(cls, column: np.ndarray, categorical: bool) -> "Marginal | None":
+    def fit(cls, column: np.ndarray, categorical: bool) -> Marginal | None:
         """None if too few patients differ for anything to be learnt, or safely saved."""
         known = np.sort(column[~np.isnan(column)])
         values, counts = np.unique(known, return_counts=True)
@@ -66,7 +66,7 @@ class Marginal:
         return _normal_quantile(self.shares.cumsum()[:-1])
 
     @classmethod
-    def from_data(cls, data: Data) -> "Marginal":
+    def from_data(cls, data: Data) -> Marginal:
         """A marginal from plain data."""
         values = numbers(data["values"], None)
         shares = numbers(data["shares"], len(values))
@@ -87,7 +87,7 @@ class CaseMix:
     """For each draw, the order in which an explanation reveals the fields."""
 
     @classmethod
-    def fit(cls, rows: np.ndarray, marginals: list[Marginal], seed: int) -> "CaseMix":
+    def fit(cls, rows: np.ndarray, marginals: list[Marginal], seed: int) -> CaseMix:
         """Summarise rows that have NaN for blanks."""
         width = len(marginals)
         scores = _normal_scores(rows, marginals)
@@ -128,7 +128,7 @@ class CaseMix:
         return np.stack(columns, axis=-1)
 
     @classmethod
-    def from_data(cls, data: Data) -> "CaseMix":
+    def from_data(cls, data: Data) -> CaseMix:
         """A population from plain data."""
         width = len(data["marginals"])
         require(0 < width <= MAX_FIELDS, "number of fields")

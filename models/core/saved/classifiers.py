@@ -38,7 +38,7 @@ class Network:
         return expit(features @ self.weights[-1][:, 0] + self.biases[-1][0])
 
     @classmethod
-    def from_data(cls, data: Data, width: int) -> "Network":
+    def from_data(cls, data: Data, width: int) -> Network:
         """A network over this many features."""
         biases = [numbers(layer, None) for layer in data["biases"]]
         sizes = [width, *map(len, biases)]
@@ -65,7 +65,7 @@ class NaiveBayes:
         return expit(self.prior_log_odds + with_outcome - without)
 
     @classmethod
-    def from_data(cls, data: Data, width: int) -> "NaiveBayes":
+    def from_data(cls, data: Data, width: int) -> NaiveBayes:
         """A classifier over this many features."""
         variances = numbers(data["variances"], 2, width)
         require((variances > 1e-30).all(), "variances")
@@ -121,7 +121,7 @@ class Trees:
         raise ValueError("a tree is too deep, or loops")
 
     @classmethod
-    def from_data(cls, data: Data, width: int) -> "Trees":
+    def from_data(cls, data: Data, width: int) -> Trees:
         """Trees over this many features."""
         value = numbers(data["value"], None)
         size = len(value)
@@ -161,7 +161,7 @@ class Regression:
         return -np.expm1(-np.exp(np.minimum(linear, 10))) if self.cox else expit(linear)
 
     @classmethod
-    def from_data(cls, data: Data, width: int) -> "Regression":
+    def from_data(cls, data: Data, width: int) -> Regression:
         """A regression over this many features."""
         bent, knots = np.empty(0, dtype=int), np.empty((0, 3))
         if len(data["bent"]):

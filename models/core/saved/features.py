@@ -35,7 +35,7 @@ class Features:
     """Where a number was recorded only as a band, the limits. Its level counts those below it."""
 
     @classmethod
-    def fit(cls, values: pd.DataFrame, declared: Sequence[Field], seed: int) -> "Features":
+    def fit(cls, values: pd.DataFrame, declared: Sequence[Field], seed: int) -> Features:
         """Learn from one row per patient."""
         bands = {field.name: read_bands(word for word, _ in field.words) for field in declared}
         cuts = {name: found.cuts for name, found in bands.items() if found}
@@ -109,7 +109,7 @@ class Features:
         return matrix
 
     @classmethod
-    def from_data(cls, data: Data) -> "Features":
+    def from_data(cls, data: Data) -> Features:
         """Features from plain data."""
         population = CaseMix.from_data(data["population"])
         fields, kinds = list(map(text, data["fields"])), list(data["kinds"])

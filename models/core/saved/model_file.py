@@ -48,7 +48,7 @@ class SavedModel(Condition):
     content: bytes
 
     @classmethod
-    def of(cls, content: bytes, condition: Condition) -> "SavedModel":
+    def of(cls, content: bytes, condition: Condition) -> SavedModel:
         """The model in a file's content, which is refused as `load_model` refuses it."""
         model = load_model(content, condition)
         condition = with_added(condition, added_in(content))

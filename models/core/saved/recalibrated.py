@@ -81,7 +81,7 @@ class Recalibrated(RiskModel):
     def _risk(self, old: np.ndarray) -> np.ndarray:
         return expit(self.calibration.apply(log_odds(old)))
 
-    def in_full(self, fields: Sequence[Field]) -> "Statement | None":
+    def in_full(self, fields: Sequence[Field]) -> Statement | None:
         from prognostica.models.core.equations.statement import state_retrained
 
         base = self.base
@@ -104,7 +104,7 @@ class Recalibrated(RiskModel):
         }
 
     @classmethod
-    def from_data(cls, data: Data, base: RiskModel, evidence: Evidence) -> "Recalibrated":
+    def from_data(cls, data: Data, base: RiskModel, evidence: Evidence) -> Recalibrated:
         """The inverse of `to_data`, given the model that its "base" describes."""
         return cls(
             base,

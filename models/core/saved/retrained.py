@@ -108,7 +108,7 @@ class Retrained(RiskModel):
         marginal = self.features.population.marginals[self.features.fields.index(name)]
         return pd.Series(marginal.shares, marginal.values)
 
-    def in_full(self, fields: Sequence[Field]) -> "Statement | None":
+    def in_full(self, fields: Sequence[Field]) -> Statement | None:
         from prognostica.models.core.equations.statement import state_retrained
 
         return state_retrained(self, fields)
@@ -130,7 +130,7 @@ class Retrained(RiskModel):
         }
 
     @classmethod
-    def from_data(cls, data: Data, labels: Mapping[str, str], evidence: Evidence) -> "Retrained":
+    def from_data(cls, data: Data, labels: Mapping[str, str], evidence: Evidence) -> Retrained:
         """The inverse of `to_data`."""
         features = Features.from_data(data["features"])
         width = len(features.source)

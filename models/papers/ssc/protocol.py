@@ -45,7 +45,7 @@ class Split:
     train_died: np.ndarray
     test_died: np.ndarray
 
-    def for_network(self) -> "Split":
+    def for_network(self) -> Split:
         """The training patients alone, the last fifth of them set aside for validation."""
         return Split(
             *train_test_split(self.train, self.train_died, test_size=TEST_SHARE, shuffle=False)

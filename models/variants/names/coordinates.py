@@ -28,7 +28,7 @@ class Edit(NamedTuple):
     old: str
     new: str
 
-    def trimmed(self) -> "Edit":
+    def trimmed(self) -> Edit:
         """Without the bases that both alleles share."""
         first, old, new = self
         while old and new and old[0] == new[0]:
@@ -37,7 +37,7 @@ class Edit(NamedTuple):
             old, new = old[:-1], new[:-1]
         return Edit(first, old, new)
 
-    def flipped(self) -> "Edit":
+    def flipped(self) -> Edit:
         """The same change as the other strand reads it."""
         return Edit(1 - self.first - len(self.old), reverse(self.old), reverse(self.new))
 
