@@ -29,6 +29,10 @@ def large_tables(folder: Path) -> Iterator[Pair]:
         work = f"`score {name} --explain`, {ROWS:,} rows"
         yield Pair(work, scored.seconds, baseline.seconds, 1 / 3)
         yield Pair(f"{work}, peak memory against the budget", scored.megabytes, 600, 1, "MB")
+        tenth = _score(name, inputs.patients(folder, name, ROWS // 10), ours).megabytes
+        yield Pair(
+            f"{work}, peak memory against a tenth as many", scored.megabytes, tenth, None, "MB"
+        )
     yield from _awkward(folder, runs["joint-damage"])
 
 

@@ -81,7 +81,7 @@ def calculator_frame(condition: Condition, ask: Ask, more: str = "") -> None:
     _calculator(condition, ask)
     st.subheader("The evidence", anchor=False)
     st.markdown(f"{plain(active_model(condition).evidence.detail)} {more}")
-    cite(condition)
+    cite(condition.citation)
     if (model := active_model(condition)).in_full(condition.fields):
         from prognostica.components.equations.take_away import equation_section
 

@@ -5,7 +5,7 @@ from html import escape
 from itertools import groupby
 from typing import Any
 
-import numpy as np
+import pandas as pd
 import streamlit as st
 
 from prognostica.components.frame import plain, plain_label
@@ -98,7 +98,7 @@ def _fill(condition: Condition, answers: Mapping[str, str]) -> None:
     for field in condition.inputs:
         text, value = answers.get(field.name, ""), values[field.name]
         if field.choices:
-            text = UNKNOWN if np.isnan(value) else field.choices[int(value)].name
+            text = UNKNOWN if pd.isna(value) else field.choices[int(value)].name
         st.session_state[control_key(condition, field)] = text
         _clear_parts(condition, field)
 

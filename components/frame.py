@@ -10,7 +10,6 @@ import streamlit as st
 from prognostica.components.tab import watch_tab
 from prognostica.data import sources
 from prognostica.data.errors import InputError
-from prognostica.models.core.condition import Condition
 from prognostica.models.core.model import Evidence
 
 DISCLAIMER = (
@@ -50,17 +49,15 @@ def evidence_html(evidence: Evidence) -> str:
     return f'<span class="pg-evidence pg-{evidence.kind}">{escape(evidence.label)}</span>'
 
 
-def cite(condition: Condition) -> None:
-    """The condition's source, with a link for each DOI."""
-    if condition.citation:
-        st.html(f'<p class="pg-citation">{citation_html(condition)}</p>')
+def cite(citation: str) -> None:
+    """A source, with a link for each DOI."""
+    if citation:
+        st.html(f'<p class="pg-citation">{citation_html(citation)}</p>')
 
 
-def citation_html(condition: Condition) -> str:
+def citation_html(citation: str) -> str:
     """The same as HTML."""
-    return _DOI.sub(
-        lambda doi: link_html(doi[0], f"https://doi.org/{doi[1]}"), escape(condition.citation)
-    )
+    return _DOI.sub(lambda doi: link_html(doi[0], f"https://doi.org/{doi[1]}"), escape(citation))
 
 
 def link_html(words: str, address: str) -> str:

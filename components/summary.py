@@ -96,7 +96,7 @@ def printable_page(
         f"<h1>{escape(condition.title)}</h1>"
         f"{audience}"
         f"{body}<h2>Evidence and limits</h2>{rests_on}"
-        f"{notes_html(cautions)}</main><footer><p>{citation_html(condition)}</p>"
+        f"{notes_html(cautions)}</main><footer><p>{citation_html(condition.citation)}</p>"
         f"<p>{DISCLAIMER} "
         f"Calculated on {datetime.date.today():%d %B %Y}.</p></footer></html>"
     )

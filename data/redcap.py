@@ -13,7 +13,9 @@ from prognostica.data.codings import Coding
 from prognostica.data.columns import checkbox, match_columns, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
+from prognostica.data.limits import LIMITS
 from prognostica.data.mapping import Dictionary, Variable
+from prognostica.data.statistical import CATALOGUE, read_statistical, statistical_format
 from prognostica.data.tables import Table, read_table
 
 MAX_DICTIONARY_BYTES = 20_000_000
@@ -44,7 +46,16 @@ _DICTIONARY = tuple(
 
 
 def read_dictionary(content: bytes, filename: str) -> dict[str, Variable]:
-    """The entry of each column of a raw export. A checkbox has a column for each choice."""
+    """The entry of each column of a raw export. A checkbox has a column for each choice.
+
+    A SAS catalogue serves too. Its entries are under the names of formats: see `by_header`.
+    """
+    if statistical_format(content) == CATALOGUE:
+        try:
+            formats = read_statistical(content, LIMITS)[1]["labels"]
+        except InputError as error:
+            raise InputError(f"Cannot read {filename}: it is damaged.") from error
+        return {name: Variable(labels=labels) for name, labels in formats.items()}
     cells = read_table(content, filename, _DICTIONARY).cells
     match = match_columns(list(cells), _DICTIONARY)
     if lacking := [field.label for field in _DICTIONARY if field.name not in match]:
@@ -108,11 +119,17 @@ def record_column(table: Table) -> str:
 
 
 def by_header(dictionary: Dictionary, table: Table) -> Dictionary:
-    """The entries under the table's own spelling of each variable, as in capitals from SAS."""
+    """The entries under the table's own spelling of each variable, as in capitals from SAS.
+
+    A format's entry goes to every column that has the format.
+    """
+    if formatted := {h: dictionary[one] for h, one in table.formats.items() if one in dictionary}:
+        return formatted
     spelt = {words(header): header for header in table.cells if header not in dictionary}
     return {
         name if name in table.cells else spelt.get(words(name), name): entry
         for name, entry in dictionary.items()
+        if name in table.cells or not name.endswith(".")
     }
 
 

@@ -18,10 +18,13 @@ from prognostica.data.cells import TEXT, Cells, Column
 from prognostica.data.errors import InputError
 from prognostica.data.limits import Limits
 
+CATALOGUE = "sas7bcat"
+"""The file in which SAS keeps value labels, under the names of formats."""
 _SIGNATURES = {
     "sav": rb"\$FL[23]",
     "dta": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00",
     "sas7bdat": rb"\x00{12}\xc2\xea\x81\x60",
+    CATALOGUE: rb"\x00{12}\xc2\xea\x81\x63",
     "xport": rb"HEADER RECORD\*{7}LIB",
 }
 _MEMORY = 3 * 2**30
@@ -34,7 +37,10 @@ def statistical_format(content: bytes) -> str | None:
 
 
 def read_statistical(content: bytes, limits: Limits) -> tuple[Cells, dict[str, Any]]:
-    """The cells as text, and the file's `labels`, `missing` codes and `typed` columns."""
+    """The cells as text, and the file's `labels`, `missing` codes, `formats` and `typed` columns.
+
+    A catalogue has only `labels`, by format.
+    """
     # The parser is C, and believes the sizes that a file declares. It may fail only by itself.
     command = [sys.executable, "-P", "-m", __name__, *map(str, astuple(limits))]
     settings = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
@@ -57,6 +63,10 @@ def _convert(content: bytes, limits: Limits) -> pa.Table:
 
     kind = statistical_format(content)
     read = getattr(pyreadstat, f"read_{kind}")
+    if kind == CATALOGUE:
+        by_format = _as_text(read(io.BytesIO(content))[1].value_labels)
+        labels = {_format_name(name): meanings for name, meanings in by_format.items()}
+        return pa.table({}, metadata={"declared": json.dumps({"labels": labels})})
     _, about = read(io.BytesIO(content), metadataonly=True)
     limits.check_shape(about.number_rows or 0, about.number_columns)
     options: dict[str, Any] = {} if kind == "xport" else {"user_missing": True}
@@ -77,14 +87,24 @@ def _convert(content: bytes, limits: Limits) -> pa.Table:
             declared.update(_text(one) for one in values if span["lo"] <= one <= span["hi"])
         if declared:
             missing[name] = sorted(declared)
-    labels = {
-        name: {_text(code): str(label) for code, label in meanings.items()}
-        for name, meanings in about.variable_value_labels.items()
-    }
-    declared_json = json.dumps({"labels": labels, "missing": missing, "typed": typed})
-    table = pa.table(columns, metadata={"declared": declared_json})
+    labels = _as_text(about.variable_value_labels)
+    formats = {name: _format_name(one) for name, one in about.original_variable_types.items()}
+    found = {"labels": labels, "missing": missing, "formats": formats, "typed": typed}
+    table = pa.table(columns, metadata={"declared": json.dumps(found)})
     limits.check_unpacked(table.nbytes - 8 * frame.size)
     return table
+
+
+def _as_text(labels: dict[str, dict[object, object]]) -> dict[str, dict[str, str]]:
+    return {
+        name: {_text(code): str(label) for code, label in meanings.items()}
+        for name, meanings in labels.items()
+    }
+
+
+def _format_name(written: str | None) -> str:
+    """Without any width, and with the stop that tells a format's name from a variable's."""
+    return f"{(written or '').upper().rstrip('0123456789.')}."
 
 
 def _text(value: object) -> str:

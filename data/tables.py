@@ -23,7 +23,7 @@ from prognostica.data.files import read_or_decline, read_up_to
 from prognostica.data.headers import find_header, join_headers, summary_rows
 from prognostica.data.limits import LIMITS, SCORED_LIMITS, Limits
 from prognostica.data.sheets import HEADER_WITHIN_ROWS, Sheet, is_filled
-from prognostica.data.statistical import read_statistical, statistical_format
+from prognostica.data.statistical import CATALOGUE, read_statistical, statistical_format
 from prognostica.data.workbooks import open_workbook
 
 MAX_BYTES = LIMITS.size
@@ -59,6 +59,8 @@ class Table:
     """What the file declares each code to mean, by column and by the code's text."""
     missing: Mapping[str, Set[str]] = field(default_factory=dict)
     """The codes that the file declares to be missing values, by column."""
+    formats: Mapping[str, str] = field(default_factory=dict)
+    """By column, the name under which a SAS catalogue would hold its labels."""
     typed: tuple[int, ...] = ()
     """The positions of the columns in which the file held numbers or dates as such."""
     codings: Mapping[str, Coding] = field(default_factory=dict)
@@ -210,6 +212,8 @@ def _read_workbook(
 
 
 def _read_statistical(content: bytes, limits: Limits) -> Table:
+    if statistical_format(content) == CATALOGUE:
+        raise InputError("it is a SAS catalogue. Give it as the dictionary of a .sas7bdat file.")
     cells, declared = read_statistical(content, limits)
     if not all(cells.shape):
         raise InputError("it has no rows.")
@@ -219,6 +223,7 @@ def _read_statistical(content: bytes, limits: Limits) -> Table:
         tuple(cells.columns),
         labels=declared["labels"],
         missing={name: frozenset(codes) for name, codes in declared["missing"].items()},
+        formats=declared["formats"],
         typed=tuple(declared["typed"]),
     )
 

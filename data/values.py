@@ -166,7 +166,7 @@ def _number(text: str, field: Field, mark: str) -> float:
     return value * _JUST_UNDER
 
 
-def is_allowed(value: np.ndarray | float, field: Field) -> np.ndarray:
+def is_allowed(value: np.ndarray | float, field: Field) -> np.ndarray | np.bool:
     """Marks the numbers that the field can hold."""
     whole = field.kind is not Kind.INTEGER or value == np.round(value)
     return np.isfinite(value) & (value >= field.minimum) & (value <= field.maximum) & whole

@@ -70,7 +70,8 @@ def draw_mapping(workspace: Workspace) -> None:
 def ask_dictionary(workspace: Workspace) -> None:
     """The uploader of a REDCap data dictionary."""
     accept, limit = callback(workspace, _use_dictionary), redcap.MAX_DICTIONARY_BYTES
-    upload("A REDCap data dictionary", "cohort_dictionary", ["csv", "xlsx"], limit, accept)
+    label, kinds = "A REDCap data dictionary, or a SAS catalogue", ["csv", "xlsx", "sas7bcat"]
+    upload(label, "cohort_dictionary", kinds, limit, accept)
 
 
 def file_choices(workspace: Workspace) -> None:

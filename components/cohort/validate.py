@@ -9,7 +9,7 @@ import streamlit as st
 from prognostica.components.cohort import tables
 from prognostica.components.cohort.steps import go_to, ready
 from prognostica.components.cohort.workspace import Workspace, callback, model_file
-from prognostica.components.frame import plain
+from prognostica.components.frame import cite, plain
 from prognostica.components.loading import built_in_model, own_conditions
 from prognostica.components.performance.view import performance_view
 from prognostica.data.errors import InputError
@@ -212,4 +212,4 @@ def _flow(validation: Validation) -> None:
 def _case_mix(condition: Condition, part: Part) -> None:
     st.markdown("A model often needs updating where patients differ from those of its study.")
     st.html(tables.case_mix_html(part.cohort, built_in_model(condition).average))
-    st.caption(plain(condition.citation))
+    cite(condition.citation)

@@ -8,7 +8,6 @@ import streamlit as st
 
 from prognostica.components import address
 from prognostica.components.frame import cite
-from prognostica.models.core.condition import Condition
 
 
 def choose_section(packages: Mapping[str, str]) -> None:
@@ -30,7 +29,7 @@ def choose_section(packages: Mapping[str, str]) -> None:
 def choose_topic(
     package: str,
     topics: Mapping[str, str],
-    cited: Condition | None = None,
+    citation: str = "",
     shared: Collection[str] = (),
 ) -> None:
     """Draw the chosen topic. `topics` maps a title to "module:function" within `package`.
@@ -42,8 +41,7 @@ def choose_topic(
     )
     module, function = topics[title].split(":")
     getattr(import_module(f"{package}.{module}"), function)()
-    if cited:
-        cite(cited)
+    cite(citation)
 
 
 def _paper_of_topic(packages: Mapping[str, str]) -> str | None:

@@ -146,7 +146,7 @@ def _reported(performance: Performance, condition: Condition) -> None:
         "them, and they do not describe this calculator."
     )
     st.html(_frame_html(performance.reported, "Published results, not ours"))
-    cite(condition)
+    cite(condition.citation)
 
 
 def _model_card(performance: Performance) -> None:

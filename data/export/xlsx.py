@@ -170,7 +170,7 @@ def _rows(frame: pd.DataFrame, line: int, typed: Iterable[int]) -> memoryview:
             rest = joined('"><v>', texts, "</v></c>")
         else:
             for row in np.flatnonzero(pc.utf8_length(texts).to_numpy() > CELL_CHARACTERS)[:1]:
-                raise _too_long(cell_name(line + row, at), name)
+                raise _too_long(cell_name(line + int(row), at), name)
             coded = texts.dictionary_encode()
             rest = (_typed_cells if at in typed else _text_cells)(coded.dictionary)
             rest = rest.take(coded.indices)

@@ -1,8 +1,8 @@
 """The figures that Lopes et al. (2021) report."""
 
 CITATION = (
-    "Lopes, Rios, Nogueira and Mello, npj Systems Biology and Applications, 2021. "
-    "Its cases were curated from the EAHAD database."
+    "Lopes, Rios, Nogueira and Mello, npj Systems Biology and Applications 2021, "
+    "doi:10.1038/s41540-021-00183-9. Its cases were curated from the EAHAD database."
 )
 
 REPORTS = 6051

@@ -289,7 +289,7 @@ class _Cells(_Reader):
         self.row_start = 0
         self.typed.update(np.unique(columns[(kinds != _SHARED) & (kinds != _WRITTEN)]).tolist())
         order = np.argsort(kinds, kind="stable")
-        parts = [self._shown(stored.filter(kinds == kind), kind) for kind in np.unique(kinds)]
+        parts = [self._shown(stored.filter(kinds == kind), int(kind)) for kind in np.unique(kinds)]
         return scattered_block(
             rows[order], columns[order], pa.concat_arrays([stored[:0], *parts]), limits
         )

@@ -61,7 +61,7 @@ def decode(content: str | bytes) -> Any:
     return json.loads(content, object_hook=_decode_array)
 
 
-def _encode_array(array: np.ndarray | np.generic) -> object:
+def _encode_array(array: Any) -> object:
     if array.ndim == 0 or array.dtype.kind not in "biuf":
         return array.tolist()
     if array.dtype.kind == "i" and np.abs(array).max(initial=0) < 2**31:

@@ -92,7 +92,7 @@ def _banded(outcome: np.ndarray, risk: np.ndarray, threshold: float) -> np.ndarr
     """Each risk as the mean of its band. No band spans the threshold or takes in 0 or 1."""
     # Bands narrow towards both ends, where log odds and precision change fastest.
     shares = (1 - np.cos(np.linspace(0, np.pi, 400))) / 2
-    edges = [np.quantile(risk, shares), [np.nextafter(0, 1), threshold, 1]]
+    edges: list[ArrayLike] = [np.quantile(risk, shares), [np.nextafter(0, 1), threshold, 1]]
     # A scarce class has edges of its own, so that its members seldom share a band.
     scarce = risk[outcome == (outcome.mean() < 0.5)]
     if len(scarce):

@@ -19,7 +19,7 @@ def logit(risk: ArrayLike) -> np.ndarray:
 def expit(log_odds: ArrayLike) -> np.ndarray:
     """The risk with these log odds."""
     with np.errstate(over="ignore"):
-        return 1 / (1 + np.exp(np.negative(log_odds, dtype=float)))
+        return 1 / (1 + np.exp(np.negative(log_odds, dtype=float)))  # type: ignore
 
 
 def score_log_odds(scores: np.ndarray) -> np.ndarray:
@@ -73,7 +73,7 @@ def fit_logistic(
     products = (design[:, :, None] * design[:, None, :]).reshape(len(design), -1)
     penalty = np.broadcast_to(ridge, size)
     observed = counts @ design
-    coefficients = np.zeros((len(counts), size)) + start  # type: ignore[operator]
+    coefficients = np.zeros((len(counts), size)) + start
     pending = np.arange(len(counts))
     for _ in range(_MAX_STEPS):
         current = coefficients[pending]

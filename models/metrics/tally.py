@@ -50,5 +50,5 @@ def tally(outcome: ArrayLike, risk: ArrayLike, probabilities: bool = True) -> Ta
 def ratio(top: ArrayLike, bottom: ArrayLike) -> np.ndarray:
     """`top / bottom`, and NaN where that is not a finite number."""
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        quotient = np.divide(top, bottom, dtype=float)
+        quotient = np.divide(top, bottom, dtype=float)  # type: ignore[type-var, arg-type]
     return np.where(np.isfinite(quotient), quotient, np.nan)

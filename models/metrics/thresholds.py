@@ -49,8 +49,11 @@ class Confusion(NamedTuple):
             "youden": shares["sensitivity"] + shares["specificity"] - 1,
         }
 
-    def net_benefit(self, threshold: ArrayLike) -> np.ndarray:
-        """True positives per patient, less false ones weighted by the threshold's odds."""
+    def net_benefit(self, threshold: float | np.ndarray) -> np.ndarray:
+        """True positives per patient, less false ones weighted by the threshold's odds.
+
+        Vickers and Elkin, Med Decis Making 2006.
+        """
         odds = ratio(threshold, np.subtract(1, threshold))
         return (self.true_positive - odds * self.false_positive) / sum(self)
 
@@ -78,11 +81,6 @@ def youden_cut_off(outcome: ArrayLike, risk: ArrayLike) -> float:
     false, true, thresholds = roc_curve(outcome, risk)
     index = (true - false)[1:].round(12)
     return np.nan if np.isnan(index).any() else float(thresholds[1:][index.argmax()])
-
-
-def net_benefit(outcome: ArrayLike, risk: ArrayLike, threshold: ArrayLike) -> np.ndarray:
-    """The net benefit of acting on the risks (Vickers and Elkin, Med Decis Making 2006)."""
-    return tallied_confusion(tally(outcome, risk), threshold).net_benefit(threshold)
 
 
 def tallied_confusion(counts: Tally, threshold: ArrayLike) -> Confusion:

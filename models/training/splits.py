@@ -47,7 +47,7 @@ def make_splits(
     group = np.arange(len(level)) if groups is None else np.unique_inverse(groups).inverse_indices
     members = np.zeros((group.max() + 1, level.max() + 1))
     np.add.at(members, (group, level), 1)
-    folds = min(folds, np.count_nonzero(members, axis=0).min())
+    folds = min(folds, np.count_nonzero(members, axis=0).min())  # type: ignore[assignment]
     if folds < 2 or members.shape[1] < 2:
         raise InputError(
             "Cross-validation needs at least two patients with the outcome and two without."

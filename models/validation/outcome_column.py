@@ -47,7 +47,7 @@ def read_outcome_column(
         readings = [*_as_conditions(table, header, claimants), _read(table, header, _USUAL)]
     outcome, left_out = min(readings, key=lambda reading: (reading[1] == UNREADABLE).sum())
     stray = left_out == UNREADABLE
-    many = not are_stray(stray.sum(), (~np.isnan(outcome)).sum())
+    many = not are_stray(stray.sum(), int((~np.isnan(outcome)).sum()))
     if many or (stray.any() and not _has_both(outcome)):
         raise InputError(
             f'The column "{header}" holds {listed(cells[stray | ~np.isnan(outcome)])}, and it is '

@@ -109,7 +109,7 @@ def find_patients(patient: np.ndarray, values: pd.DataFrame, outcome: np.ndarray
     for shared in (small | unusual, unusual, np.zeros(len(rows), dtype=bool)):
         group = linked(merged, _codes(pattern, shared))
         # Patients with several rows can chain common patterns into a group too large for a fold.
-        if np.bincount(group).max() <= max(len(rows) / 10, np.bincount(merged).max()):
+        if np.bincount(group).max() <= max(len(rows) / 10, int(np.bincount(merged).max())):
             break
     striking = rows.assign(patient=merged)[shared & (expected < 1 / len(rows))].drop_duplicates()
     return Patients(merged, group, copies, int(striking.duplicated(["pattern", "outcome"]).sum()))

@@ -53,13 +53,14 @@ def risk_groups(
 def _group(name: str, outcome: np.ndarray, follow_up: FollowUp, to_share: bool) -> RiskGroup:
     events, marks = np.sort(follow_up.time[outcome == 1]), ticks(follow_up.horizon)
     stride = max(FEWEST if to_share else 1, len(events) // _MOST_STEPS)
+    steps: list[float]
     if to_share:
         # A step falls on a round time, so that none shows when one patient had the outcome.
         grid, steps, before = np.linspace(0, follow_up.horizon, 21)[1:-1], [], 0
         for time, so_far in zip(grid, np.searchsorted(events, grid, side="right"), strict=True):
             if min(so_far - before, len(events) - so_far) >= stride:
                 steps.append(time)
-                before = so_far
+                before = int(so_far)
     else:
         steps = [*events[stride - 1 :: stride], min(follow_up.time.max(), follow_up.horizon)]
     curve = kaplan_meier(outcome, follow_up, np.unique([0, *steps, follow_up.horizon]))

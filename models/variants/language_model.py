@@ -54,7 +54,7 @@ def _protein_sequence(gene: Gene) -> str:
 
     record = genbank.GenBankFile.read(source_path(gene.transcript_file))
     (coding,) = genbank.get_annotation(record, include_only=["CDS"])
-    return "".join(coding.qual["translation"].split())
+    return "".join(coding.qual["translation"].split())  # type: ignore[union-attr]
 
 
 def _set_aside(gene: Gene) -> np.ndarray:

@@ -58,7 +58,7 @@ def describe_residues(atoms: struc.AtomArray) -> pd.DataFrame:
     `area` is solvent-accessible, in square angstroms. `exposure` is its share of the area that
     the residue would have with only its two chain neighbours present. Torsions are in degrees.
     """
-    positions = struc.get_residues(atoms)[0]
+    positions: np.ndarray = struc.get_residues(atoms)[0]
     area = struc.apply_residue_wise(atoms, accessible_area(atoms), np.nansum)
     phi, psi, _ = np.degrees(struc.dihedral_backbone(atoms))
     gap = np.diff(positions) > 1

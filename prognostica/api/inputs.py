@@ -33,7 +33,7 @@ class TableOptions(TypedDict, total=False):
     build: str | None
     """Either "GRCh37" or "GRCh38", for genomic positions that do not say."""
     dictionary: str | Path | None
-    """The file of a REDCap data dictionary, for a raw export."""
+    """The file of a REDCap data dictionary, for a raw export, or of a SAS catalogue."""
     mapping: str | Path | Mapping[str, Any] | None
     """The file of a saved mapping, or the same as a dict. The other options override it."""
     sheet: str | None

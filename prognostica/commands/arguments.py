@@ -19,7 +19,9 @@ def add_table(parser: argparse.ArgumentParser) -> None:
     """The table, and how to read it."""
     parser.add_argument("file", type=Path, help="CSV, TSV, Excel, SPSS, Stata or SAS")
     reading = parser.add_argument_group("reading the table")
-    reading.add_argument("--dictionary", type=Path, metavar="D", help="a REDCap data dictionary")
+    reading.add_argument(
+        "--dictionary", type=Path, metavar="D", help="a REDCap data dictionary, or a SAS catalogue"
+    )
     reading.add_argument(
         "--map", dest="mapping", type=Path, metavar="M", help="a mapping saved from the dashboard"
     )

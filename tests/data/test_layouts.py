@@ -93,7 +93,10 @@ def test_a_first_patient_without_an_age_is_not_part_of_the_header():
 
 def test_a_merged_cell_holds_for_every_row_that_it_covers():
     cells = read_file(CASES / "merged-cells.xlsx", FIELDS).cells
-    assert cells.to_numpy().tolist() == [["a", "68", "yes", "severe"], ["a", "69", "yes", "mild"]]
+    assert cells.frame().to_numpy().tolist() == [
+        ["a", "68", "yes", "severe"],
+        ["a", "69", "yes", "mild"],
+    ]
 
 
 def test_a_formula_that_was_never_calculated_is_not_zero_or_blank(tmp_path):

@@ -18,4 +18,4 @@ TOPICS = {
 
 def section() -> None:
     """Draw the chosen topic."""
-    choose_topic(__name__, TOPICS, CONDITION, shared=("patients", "seed"))
+    choose_topic(__name__, TOPICS, CONDITION.citation, shared=("patients", "seed"))

@@ -17,4 +17,4 @@ TOPICS = {
 
 def section() -> None:
     """Draw the chosen topic."""
-    choose_topic(__name__, TOPICS, CONDITION)
+    choose_topic(__name__, TOPICS, CONDITION.citation)

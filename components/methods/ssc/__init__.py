@@ -14,4 +14,4 @@ TOPICS = {
 
 def section() -> None:
     """Draw the chosen topic."""
-    choose_topic(__name__, TOPICS, CONDITION, shared=("model",))
+    choose_topic(__name__, TOPICS, CONDITION.citation, shared=("model",))

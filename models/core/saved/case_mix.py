@@ -37,6 +37,7 @@ class Marginal:
     def fit(cls, column: np.ndarray, categorical: bool) -> Marginal | None:
         """None if too few patients differ for anything to be learnt, or safely saved."""
         known = np.sort(column[~np.isnan(column)])
+        counts: np.ndarray
         values, counts = np.unique(known, return_counts=True)
         if len(known) - counts.max(initial=0) < FEWEST or len(known) < 2 * FEWEST:
             return None

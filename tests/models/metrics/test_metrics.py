@@ -17,6 +17,7 @@ from prognostica.models.metrics import calibration, discrimination, thresholds, 
 from prognostica.models.metrics.intervals import proportion
 from prognostica.models.metrics.logistic import expit, logit
 from prognostica.models.metrics.summary import summarise
+from prognostica.models.metrics.tally import tally
 from tests.dashboard import ROOT
 
 
@@ -73,7 +74,8 @@ def test_threshold_metrics_match_scikit_learn(cohort, threshold):
         }
     )
     gains = flagged * np.where(outcome, 1, -threshold / (1 - threshold))
-    assert thresholds.net_benefit(*cohort, [0, threshold]) == pytest.approx(
+    both = np.array([0, threshold])
+    assert thresholds.tallied_confusion(tally(*cohort), both).net_benefit(both) == pytest.approx(
         [outcome.mean(), gains.mean()]
     )
 
