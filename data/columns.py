@@ -12,7 +12,10 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import Field
 
 _BRACKETED = re.compile(r"[(\[].*[)\]]", re.DOTALL)
-_CHECKBOX = re.compile(r"(?P<question>.*?)\s*\(choice=(?P<choice>.*)\)(?: \[\d+\])?", re.DOTALL)
+_CHECKBOX = re.compile(
+    r"(?P<question>.*?)\s*\(\s*choice\s*=\s*(?P<choice>.*)\)(?: \[\d+\])?",
+    re.DOTALL | re.IGNORECASE,
+)
 _NOT_THE_PATIENTS_STATE = (
     *("allergy", "allergies", "allergic", "intolerance", "intolerances", "family", "planned"),
     *("stopped", "discontinued", "failed", "reason", "reasons", "cause", "causes"),
@@ -124,7 +127,8 @@ def time_unit(text: str) -> str:
 
 def checkbox(title: str) -> tuple[str, str] | None:
     """The question and the choice of a header such as "Medication (choice=Steroids)"."""
-    found = _CHECKBOX.fullmatch(title) if "(choice=" in title else None
+    title = unicodedata.normalize("NFKC", title)
+    found = _CHECKBOX.fullmatch(title) if "choice" in title.lower() else None
     return (found["question"], found["choice"]) if found else None
 
 

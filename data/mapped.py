@@ -8,7 +8,7 @@ import pandas as pd
 from prognostica.data import dates, redcap
 from prognostica.data.cells import Column
 from prognostica.data.codings import Coding
-from prognostica.data.columns import columns_read, match_columns, match_notes
+from prognostica.data.columns import columns_read, match_columns, match_notes, words
 from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.mapping import Source, TableMapping
@@ -90,7 +90,11 @@ def apply_mapping(
 
     `predictors` names the fields that are known when a risk is given: by default, all.
     """
-    mapping = replace(mapping, dictionary=redcap.by_header(mapping.dictionary, written))
+    mapping = replace(
+        mapping,
+        fields={name: _respelt(source, written) for name, source in mapping.fields.items()},
+        dictionary=redcap.by_header(mapping.dictionary, written),
+    )
     table = redcap.with_dictionary(written, mapping.dictionary)
     sources, doubts = _sources(table, fields, mapping)
     match = {name: source.column for name, source in sources.items() if source.column}
@@ -190,6 +194,22 @@ def _copied(table: Table, header: str, field: Field) -> Table:
     )
 
 
+def _respelt(source: Source, table: Table) -> Source:
+    """The source under this table's own spelling of its headers, where only one column fits."""
+
+    def own(header: str) -> str:
+        alike = [one for one in table.cells if header and words(one) == words(header)]
+        return alike[0] if len(alike) == 1 else header
+
+    return replace(
+        source,
+        column=own(source.column),
+        start=own(source.start),
+        end=tuple(map(own, source.end)),
+        has_date=own(source.has_date),
+    )
+
+
 def _sources(
     table: Table, fields: Sequence[Field], mapping: TableMapping
 ) -> tuple[dict[str, Source], dict[str, str]]:
@@ -198,6 +218,8 @@ def _sources(
         if source := mapping.fields.get(field.name):
             if fault := _fault(source, field, headers):
                 doubts[field.name] = f"The mapping of {field.name} {fault}."
+                if mapping.header_row and not set(source.headers) <= set(headers):
+                    doubts[field.name] += f" Is row {mapping.header_row} still the header?"
             else:
                 sources[field.name] = source
     taken = {header for source in sources.values() for header in source.headers}

@@ -15,6 +15,7 @@ from prognostica.data.errors import InputError
 from prognostica.data.fields import Field, Kind
 from prognostica.data.limits import LIMITS
 from prognostica.data.mapping import Dictionary, Variable
+from prognostica.data.sheets import is_filled
 from prognostica.data.statistical import CATALOGUE, read_statistical, statistical_format
 from prognostica.data.tables import Table, read_table
 
@@ -28,7 +29,7 @@ DIFFERING = "the record has several different values in its other rows"
 _EVENT = ("redcap_event_name", "Event Name")
 _INSTRUMENT = ("redcap_repeat_instrument", "Repeat Instrument")
 _LAYOUT = {words(name) for name in (*_EVENT, *_INSTRUMENT)}
-_STATUS = re.compile(r".+_complete|Complete\?(?: \[\d+\])?")
+_STATUS = re.compile(r".+_complete|Complete\?(?: \[\d+\])?", re.IGNORECASE)
 _FILLED_IN = ("1", "2", "unverified", "complete")
 _TICKED, _UNTICKED = ("1", "checked"), ("0", "unchecked")
 _NOT_KNOWN = {"unknown", "not known", "not reported", "not asked", "no information", "missing"}
@@ -101,8 +102,8 @@ def with_dictionary(table: Table, dictionary: Dictionary) -> Table:
 def is_export(table: Table) -> bool:
     """Whether the headers are REDCap's."""
     headers = list(table.cells)
-    return headers[0] in ("record_id", "Record ID") or any(
-        words(header) in _LAYOUT or _question(header) or header == "Complete?" for header in headers
+    return words(headers[0]) == "record id" or any(
+        words(header) in (*_LAYOUT, "complete ?") or _question(header) for header in headers
     )
 
 
@@ -137,7 +138,7 @@ def needs_dictionary(table: Table) -> bool:
     """Whether this is a raw export, whose codes only its dictionary explains."""
     return not any(coding.title for coding in table.codings.values()) and any(
         header in (_EVENT[0], _INSTRUMENT[0]) or "___" in header or header.endswith("_complete")
-        for header in table.cells
+        for header in map(str.lower, table.cells)
     )
 
 
@@ -156,7 +157,8 @@ def settle_checkboxes(table: Table, dictionary: Dictionary, read: Collection[str
         if question := _question(header):
             status = next(filter(_STATUS.fullmatch, headers[at:]), "")
             if header in dictionary:
-                status = f"{dictionary[header].form}_complete"
+                own = f"{dictionary[header].form}_complete"
+                status = next((h for h in headers if h.lower() == own.lower()), own)
             lists.setdefault((question, status), []).append(header)
     settled, notes = {}, []
     for (question, status), boxes in lists.items():
@@ -175,7 +177,7 @@ def settle_checkboxes(table: Table, dictionary: Dictionary, read: Collection[str
         elif boxes[0] in dictionary:
             form = dictionary[boxes[0]].form
             others = [h for h in headers[1:] if h in dictionary and dictionary[h].form == form]
-            seen |= (table.cells.frame(h for h in others if not _question(h)) != "").any(axis=1)
+            seen |= np.any([_filled(table, h) for h in others if not _question(h)], axis=0)
         for box in boxes:
             if words(choices[box]) in _NOT_KNOWN or choices[box].upper() in MISSING_CODES:
                 seen &= ~ticks[box]
@@ -183,7 +185,7 @@ def settle_checkboxes(table: Table, dictionary: Dictionary, read: Collection[str
         for box in set(boxes) & set(read):
             unticked = cells[box].isin(_UNTICKED)
             unseen |= unticked & ~seen
-            text = table.cells[box].mask(ticks[box], "yes").mask(unticked & ~seen, "")
+            text = table.cells[box].str.strip().mask(ticks[box], "yes").mask(unticked & ~seen, "")
             settled[box] = Column.of(
                 text if unticked.any() else text.mask(seen & (text == ""), "no")
             )
@@ -220,16 +222,16 @@ def join_records(
         return table
     layout, names = _layout(table), _column(table, _EVENT)
     headers = list(dict.fromkeys([*predictors, *others]))
-    filled = {header: (table.cells[header] != "").to_numpy() for header in headers}
+    filled = {header: _filled(table, header) for header in headers}
     within = (names == event).to_numpy() if event else np.ones(len(names), dtype=bool)
     scored = _rows_to_score(layout, [filled[header] for header in predictors], within)
     cells, codings, taken = {}, dict(table.codings), []
     for header in headers:
         # A blank where the question was asked is that visit's own unknown.
-        asked = np.isin(layout.kind, layout.kind[(written.cells[header] != "").to_numpy()])
+        asked = np.isin(layout.kind, layout.kind[_filled(written, header)])
         if not (wanted := scored & ~asked).any():
             continue
-        column = table.cells[header]
+        column = table.cells[header].str.strip()
         known = filled[header] & ~column.isin(table.missing.get(header, ())).to_numpy()
         # What is asked at several events changes between them, and stays with its own.
         lasting = header in others or len(np.unique(layout.event[asked])) == 1
@@ -318,6 +320,11 @@ def _lend(
         found[lent] = np.where(spoilt, len(distinct), first["code"].to_numpy())[lent]
         wanted &= ~lent
     return pd.Series(texts.take(found), index=column.index)
+
+
+def _filled(table: Table, header: str) -> np.ndarray:
+    column = table.cells.held[header]
+    return column.by_row(is_filled(column.texts))
 
 
 def _column(table: Table, names: Sequence[str]) -> pd.Series:

@@ -60,9 +60,8 @@ def prediction_card(condition: Condition, prediction: Prediction, answer: Answer
     """The whole result. A verdict that comes from no model leads, and the score follows."""
     table, risks = prediction.table, prediction.risks
     whose = "Your centre's average" if table.evidence.kind == "local" else "Training average"
-    # The letter alone on a line would read as the start of another.
-    disease = table.gene.disease_name.replace(" ", "\u00a0")
-    score = result.headline_html(f"Chance of severe disease, if it causes {disease}", risks)
+    label = f"Chance of severe disease, if it causes {table.gene.disease_name}"
+    score = result.headline_html(label, risks)
     sentence = result.sentence(condition.sentence, risks)
     meaning = f"<p>{escape(sentence)}</p>{evidence_html(table.evidence)}"
     cautions = cautions_html(prediction.against + answer.cautions)

@@ -358,3 +358,31 @@ def test_problems_are_grouped_under_the_users_header():
     many, one = group_problems(found, mapped)
     assert (many.column, many.count, "each is outside" in many.cause) == ("Patient age", 1000, True)
     assert str(one) == '"Patient age": "old" is not a number (row 3002).'
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        str.upper,
+        lambda text: text.replace(",", ", "),
+        lambda text: text.replace("(", "（").replace(")", "）"),
+    ],
+)
+@pytest.mark.parametrize(("file", "options"), [("raw", {"dictionary": DICTIONARY}), ("labels", {})])
+def test_a_resaved_redcap_export_gives_the_same_risks(tmp_path, resave, file, options):
+    original = CASES / f"redcap-{file}.csv"
+    (tmp_path / "in.csv").write_text(resave(original.read_text(encoding="utf-8")), encoding="utf-8")
+    expected = risks("ibd-covid", original, **options)
+    assert len(expected) == 2
+    assert risks("ibd-covid", tmp_path / "in.csv", **options) == expected
+
+
+def test_a_mapping_finds_its_columns_in_any_letter_case_and_doubts_a_moved_header(tmp_path):
+    text, options = (SAVED / "ssc.csv").read_text(encoding="utf-8"), {"mapping": SAVED / "ssc.json"}
+    title, header, rows = text.split("\n", 2)
+    (tmp_path / "in.csv").write_text(f"{title}\n{header.upper()}\n{rows}", encoding="utf-8")
+    expected = risks("ssc", SAVED / "ssc.csv", **options)
+    assert risks("ssc", tmp_path / "in.csv", **options) == expected != []
+    (tmp_path / "in.csv").write_text(f"Another title\n{text}", encoding="utf-8")
+    with pytest.raises(InputError, match="Is row 2 still the header"):
+        risks("ssc", tmp_path / "in.csv", **options)

@@ -116,7 +116,6 @@ def _superposed_distances(gene: Gene, atoms: struc.AtomArray, centres: np.ndarra
         matrix = align.SubstitutionMatrix.std_protein_matrix()
         trace = align.align_optimal(*sequences, matrix, (-10, -1), terminal_penalty=False)[0].trace  # type: ignore[call-overload]
         paired = trace[(trace >= 0).all(axis=1)]
-        # Only biotite 1 puts the fitted coordinates before these two.
         *_, transform, _ = struc.superimpose_without_outliers(
             backbone[fixed][paired[:, 1]], backbone[own][paired[:, 0]]
         )

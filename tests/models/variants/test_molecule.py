@@ -67,13 +67,13 @@ def test_the_schematic_resembles_the_protein_and_is_neither_its_copy_nor_its_mir
     carbons = deposited[deposited.atom_name == "CA"]
     beads = parse(load_molecule(F8, "schematic").upright_pdb())
     assert beads.res_id.tolist() == carbons.res_id.tolist()
-    assert 3 < rmsd(carbons, superimpose(carbons, beads)[0]) < 8
+    assert 3 < rmsd(carbons, superimpose(carbons, beads).apply(beads)) < 8
     assert np.corrcoef(pdist(beads.coord), pdist(carbons.coord))[0, 1] > 0.97
 
 
 def test_standing_the_crystal_upright_only_turns_it(deposited):
     drawn = parse(load_molecule(F8, "crystal").upright_pdb())
-    assert rmsd(deposited, superimpose(deposited, drawn)[0]) < 0.01
+    assert rmsd(deposited, superimpose(deposited, drawn).apply(drawn)) < 0.01
 
 
 def test_the_corrected_binding_residues_are_the_ones_at_the_membrane_tip(deposited):
