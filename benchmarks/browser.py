@@ -66,7 +66,7 @@ def first_result(folder: Path) -> Iterator[Pair]:
                 for _ in range(3)
             ]
             seconds, megabytes = np.median(runs, axis=0).T
-            yield Pair(f"First explained result, `{name}`", seconds[0], seconds[1], 1 / 2)
+            yield Pair(f"First explained result, `{name}`", seconds[0], seconds[1], 1 / 2.5)
             yield Pair(f"Server memory, `{name}`", megabytes[0], megabytes[1], 0.6, "MB")
 
 
@@ -141,7 +141,7 @@ def _compare(work: str, controls: list[Any], texts: list[Sequence[str]], key: st
     for control in controls:
         control.page.context.close()
     ours, baseline = np.percentile(times, 95, axis=0)
-    return Pair(work, ours, baseline, 1.5, "ms")
+    return Pair(work, ours, baseline, 1.15, "ms")
 
 
 def _new_page(browser: Any) -> Any:

@@ -53,7 +53,7 @@ def classroom(folder: Path) -> Iterator[Pair]:
             raise RuntimeError("Retraining failed")
     slowest = [1000 * float(np.percentile(times, 95)) for times in (together, alone)]
     note = f"{len(together):,} results equal to a lone user's; {trained.value} retrainings"
-    yield Pair("30 users against one, 95th percentile", slowest[0], slowest[1], 3, "ms", note)
+    yield Pair("30 users against one, 95th percentile", slowest[0], slowest[1], 2, "ms", note)
     _, _, third, last = (part.max() for part in np.array_split(memory, 4))
     yield Pair("Server memory, last 30 s against the 30 s before", last, third, 1.05, "MB")
 
@@ -94,7 +94,7 @@ async def _user(address: str, page: str, seed: int, seen: Seen, pause: float) ->
             messages = await _rerun(socket, request)
             times.append(time.perf_counter() - start)
             bodies = (message.delta.new_element.html.body for message in messages)
-            result = "".join(body for body in bodies if 'class="pg-risk"' in body)
+            result = "".join(body for body in bodies if 'class="pg-result' in body)
             if not result or seen.setdefault((page, text), result) != result:
                 raise RuntimeError(f"{page} gave no result, or another user's, for {text}")
     return times
