@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
+from prognostica.components.server.bursts import Bursts
 from prognostica.components.server.gate import Gate
 from prognostica.components.server.head_start import HeadStart
 from prognostica.components.server.lifespan import lifespan
@@ -12,7 +13,7 @@ from prognostica.components.viewer.routes import asset_routes
 from prognostica.models.core.deferred import Deferred
 
 ICON = Path(__file__).parent / "components" / "icon.svg"
-MIDDLEWARE = [Middleware(Gate), Middleware(HeadStart)]
+MIDDLEWARE = [Middleware(Gate), Middleware(HeadStart), Middleware(Bursts)]
 ROUTES = asset_routes(
     Deferred("prognostica.models.conditions.f8.gene:F8"),
     Deferred("prognostica.models.conditions.f9.gene:F9"),

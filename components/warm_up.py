@@ -28,6 +28,8 @@ def warm_up(page: str) -> None:
 def _import_frame() -> None:
     import_module("prognostica.models.conditions").all_conditions()
     import_module("prognostica.components.calculator")
+    # Streamlit imports this to show the logo.
+    import_module("PIL.ImageFile")
 
 
 def _prepare(page: str) -> None:

@@ -13,6 +13,7 @@ from typing import Any
 
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util, runtime
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.runtime.download_data_util import convert_data_to_bytes_and_infer_mime
 from streamlit.runtime.media_file_storage import MediaFileKind, MediaFileStorageError
 from streamlit.runtime.memory_media_file_storage import MemoryFile
@@ -32,6 +33,8 @@ def run_server(script: Path, port: int | None) -> None:
 
     # The opening message would look the address up too, on a server that is not on loopback.
     forbid_address_lookups()
+    # It would read every installed package's metadata in search of components. Ours are inline.
+    _replace(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
     main(["run", str(script), *([] if port is None else ["--server.port", str(port)])])
 
 

@@ -4,7 +4,7 @@ It is a grid over the inputs. Each cell holds how common such patients are, thei
 uncertainty of those log-odds. A blank is averaged over the cells that agree with what is known.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -110,17 +110,20 @@ class GridModel(RiskModel):
         labels = [axis.label for axis in self.axes]
         return Explanation(self.average, pd.DataFrame(effects, values.index, labels))
 
-    def usual_answers(self, patient: pd.DataFrame, name: str) -> pd.Series:
+    def usual_answers(self, patient: pd.DataFrame, names: Sequence[str]) -> dict[str, pd.Series]:
         """The knots, with their shares among those who agree with the patient's other answers."""
-        weight = self.weight
-        for at, axis in reversed(list(enumerate(self.axes))):
-            if axis.field == name:
-                knots = axis.knots
-            elif np.isnan(given := _given(patient, axis)[0]):
-                weight = weight.sum(at)
-            else:
-                weight = weight.take(np.abs(axis.knots - given).argmin(), at)
-        return pd.Series(weight / weight.sum(), knots)
+        nearest = {
+            axis.field: np.abs(axis.knots - given).argmin()
+            for axis in self.axes
+            if not np.isnan(given := _given(patient, axis)[0])
+        }
+        found = {}
+        for axis in (axis for axis in self.axes if axis.field in names):
+            free = [name for name in self.inputs if name == axis.field or name not in nearest]
+            alike = self.weight[*(slice(None) if n in free else nearest[n] for n in self.inputs)]
+            weight = np.einsum(alike, range(len(free)), [free.index(axis.field)])
+            found[axis.field] = pd.Series(weight / weight.sum(), axis.knots)
+        return found
 
     def to_data(self) -> dict[str, Any]:
         """The whole model as plain values and arrays."""
@@ -271,8 +274,8 @@ def load_model(condition: Condition, target: str = "") -> GridModel:
 
 def _given(values: pd.DataFrame, axis: Axis) -> np.ndarray:
     given = values[axis.field].to_numpy(dtype=float)
-    if axis.stand_in in values:
-        return np.where(np.isnan(given), values[axis.stand_in], given)
+    if axis.stand_in and axis.stand_in in values:
+        return np.where(np.isnan(given), values[axis.stand_in].to_numpy(dtype=float), given)
     return given
 
 

@@ -94,9 +94,9 @@ class RiskModel(ABC):
         """How many rows a shared server should explain at once, if not any number."""
         return None
 
-    def usual_answers(self, patient: pd.DataFrame, name: str) -> pd.Series | None:
-        """The share of such patients with each value of an input, if the model knows of any."""
-        return None
+    def usual_answers(self, patient: pd.DataFrame, names: Sequence[str]) -> dict[str, pd.Series]:
+        """The share of such patients with each value of these inputs, where the model knows it."""
+        return {}
 
     def trained_on(self, values: pd.DataFrame) -> np.ndarray:
         """Marks the rows that are known to be among the built-in model's training cases."""

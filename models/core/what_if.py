@@ -20,7 +20,8 @@ def vary(
     if field.choices:
         grid = np.arange(len(field.choices), dtype=float)
     else:
-        usual, own = model.usual_answers(patient, field.name), patient[field.name].dropna()
+        usual = model.usual_answers(patient, [field.name]).get(field.name)
+        own = patient[field.name].dropna()
         ends = [field.minimum, field.maximum] if usual is None else [*usual.index, *own]
         low, high = min(ends), max(ends)
         if field.kind is Kind.INTEGER and high - low <= _POINTS:
@@ -29,30 +30,28 @@ def vary(
             allowed = _eligible(condition, field, np.linspace(low, high, 2001))
             grid = np.union1d(np.linspace(allowed[0], allowed[-1], _POINTS), own)
     grid = _eligible(condition, field, grid)
-    rows = _copies(patient, len(grid)).assign(**{field.name: grid})
+    rows = _copies(patient, len(grid), {field.name: grid})
     return model.predict(rows)[RISKS].assign(value=grid).dropna(subset="risk")
 
 
 def widths_if_known(model: RiskModel, patient: pd.DataFrame) -> dict[str, float]:
     """For each blank input, the interval's expected width once it is given."""
-    answers = {
-        name: usual
-        for name in model.inputs
-        if pd.isna(patient.at[patient.index[0], name])
-        and (usual := model.usual_answers(patient, name)) is not None
-    }
+    blank = patient.columns[pd.isna(patient.to_numpy(dtype=object)[0])]
+    answers = model.usual_answers(patient, blank.tolist())
     if not answers:
         return {}
     asked = np.repeat(list(answers), [len(usual) for usual in answers.values()])
-    shares = pd.concat(answers.values())
-    given = {name: np.where(asked == name, shares.index, np.nan) for name in answers}
-    risks = model.predict(_copies(patient, len(asked)).assign(**given))
-    weighted = (risks["risk_high"] - risks["risk_low"]).to_numpy() * shares.to_numpy()
+    values = np.concatenate([usual.index for usual in answers.values()])
+    shares = np.concatenate([usual.to_numpy() for usual in answers.values()])
+    given = {name: np.where(asked == name, values, np.nan) for name in answers}
+    risks = model.predict(_copies(patient, len(asked), given))
+    weighted = (risks["risk_high"] - risks["risk_low"]).to_numpy() * shares
     return {name: float(weighted[asked == name].sum()) for name in answers}
 
 
-def _copies(patient: pd.DataFrame, count: int) -> pd.DataFrame:
-    return patient.take(np.zeros(count, dtype=int)).reset_index(drop=True)
+def _copies(patient: pd.DataFrame, count: int, changed: dict[str, np.ndarray]) -> pd.DataFrame:
+    own = dict(zip(patient.columns, patient.to_numpy(dtype=object)[0], strict=True))
+    return pd.DataFrame(own | changed, pd.RangeIndex(count))
 
 
 def _eligible(condition: Condition, field: Field, grid: np.ndarray) -> np.ndarray:

@@ -47,8 +47,8 @@ class Recalibrated(RiskModel):
     def quick_to_explain(self) -> int | None:
         return self.base.quick_to_explain
 
-    def usual_answers(self, patient: pd.DataFrame, name: str) -> pd.Series | None:
-        return self.base.usual_answers(patient, name)
+    def usual_answers(self, patient: pd.DataFrame, names: Sequence[str]) -> dict[str, pd.Series]:
+        return self.base.usual_answers(patient, names)
 
     def predict(self, values: pd.DataFrame) -> pd.DataFrame:
         """The base's interval, which allows for blanks, widened by the calibration's own."""

@@ -101,12 +101,14 @@ class Retrained(RiskModel):
         contributions[BLANKS] = np.where(blank, effects, 0).sum(axis=1)
         return Explanation(float(start.mean()), contributions)
 
-    def usual_answers(self, patient: pd.DataFrame, name: str) -> pd.Series | None:
+    def usual_answers(self, patient: pd.DataFrame, names: Sequence[str]) -> dict[str, pd.Series]:
         """The centre's case mix, whatever the patient's other answers."""
-        if name in self.features.cuts:
-            return None
-        marginal = self.features.population.marginals[self.features.fields.index(name)]
-        return pd.Series(marginal.shares, marginal.values)
+        features = self.features
+        return {
+            name: pd.Series(marginal.shares, marginal.values)
+            for name, marginal in zip(features.fields, features.population.marginals, strict=True)
+            if name in names and name not in features.cuts
+        }
 
     def in_full(self, fields: Sequence[Field]) -> Statement | None:
         from prognostica.models.core.equations.statement import state_retrained

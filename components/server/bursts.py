@@ -1,0 +1,85 @@
+"""Send a quick run's messages together, since the browser redraws the whole page for each batch."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+
+from google.protobuf.message import DecodeError
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketDisconnect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+PATIENCE_SECONDS = 0.15
+"""A run that takes longer is sent as it goes, so that its progress shows."""
+_LONGEST_ENDING = 200
+
+
+class Bursts:
+    """Middleware around each tab's connection."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Pass one request or connection on."""
+        if scope["type"] != "websocket":
+            await self.app(scope, receive, send)
+            return
+        connection = _Connection(receive, send)
+        try:
+            await self.app(scope, connection.receive, connection.send)
+        finally:
+            connection.stop_holding()
+
+
+class _Connection:
+    def __init__(self, receive: Receive, send: Send) -> None:
+        self._receive, self._send = receive, send
+        self._held: deque[Message] = deque()
+        self._timer: asyncio.Task[None] | None = None
+        self._sending = asyncio.Lock()
+
+    async def receive(self) -> Message:
+        message = await self._receive()
+        if not self._timer and _asks_for_a_run(message):
+            self._timer = asyncio.create_task(self._lose_patience())
+        return message
+
+    async def send(self, message: Message) -> None:
+        self._held.append(message)
+        if not self._timer or _ends_a_run(message):
+            self.stop_holding()
+            await self._release()
+
+    def stop_holding(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
+
+    async def _lose_patience(self) -> None:
+        await asyncio.sleep(PATIENCE_SECONDS)
+        self._timer = None
+        # Streamlit learns of a lost connection when it next listens.
+        with suppress(OSError, RuntimeError, WebSocketDisconnect):
+            await self._release()
+
+    async def _release(self) -> None:
+        async with self._sending:
+            while self._held:
+                await self._send(self._held.popleft())
+
+
+def _asks_for_a_run(message: Message) -> bool:
+    # A message that cannot be read is Streamlit's to report.
+    with suppress(DecodeError):
+        return BackMsg.FromString(message.get("bytes") or b"").HasField("rerun_script")
+    return False
+
+
+def _ends_a_run(message: Message) -> bool:
+    if (content := message.get("bytes")) is None:
+        return True
+    return len(content) < _LONGEST_ENDING and ForwardMsg.FromString(content).HasField(
+        "script_finished"
+    )
