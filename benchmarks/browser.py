@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 
 from benchmarks import recolouring
-from benchmarks.timing import BASELINES, PROGNOSTICA, Pair
+from benchmarks.timing import BASELINES, Pair
 from tests.dashboard import LAPTOP, chromium, serve, settle, visit
 
 CHANGES = 40
@@ -50,24 +50,26 @@ def first_result(folder: Path) -> Iterator[Pair]:
     """From starting the server to an explained result: the median of three."""
     env = {"BENCHMARK_FOREST": str(_save_forest(folder))}
     with chromium() as browser:
+
+        def usual() -> tuple[float, float]:
+            server = baseline_server("forest_page.py", env)
+            return _cold_start(browser, server, "", "Age", "40", ".barlayer .point")
+
         for name, (label, texts) in TYPED.items():
             runs = [
-                (
-                    _cold_start(browser, serve(PROGNOSTICA), name, label, texts[0], ".pg-drivers"),
-                    _cold_start(
-                        browser,
-                        baseline_server("forest_page.py", env),
-                        "",
-                        "Age",
-                        "40",
-                        ".barlayer .point",
-                    ),
-                )
+                (_cold_start(browser, serve(), name, label, texts[0], ".pg-drivers"), usual())
                 for _ in range(3)
             ]
             seconds, megabytes = np.median(runs, axis=0).T
             yield Pair(f"First explained result, `{name}`", seconds[0], seconds[1], 1 / 2.5)
             yield Pair(f"Server memory, `{name}`", megabytes[0], megabytes[1], 0.6, "MB")
+        empty = ("", "Age", "40", ".result")
+        runs = [
+            (_cold_start(browser, baseline_server("empty_page.py"), *empty), usual())
+            for _ in range(3)
+        ]
+        seconds, _ = np.median(runs, axis=0).T
+        yield Pair("An empty Streamlit page, for comparison", seconds[0], seconds[1], None)
 
 
 def changed_input(folder: Path) -> Iterator[Pair]:
@@ -96,13 +98,15 @@ def recoloured(folder: Path) -> Iterator[Pair]:
 
 
 def other_pages(folder: Path) -> Iterator[Pair]:
-    """A running server's first visitor to each other page, until its main content is drawn."""
+    """A server's first visitor to each other page, until its content is drawn: median of three."""
     drawn = {
         "/": ".pg-evidence",
         "/structure": "[data-colouring] canvas",
         "/performance": ".scatterlayer .trace",
         "/methods": ".pg-evidence",
         "/cohort": "input[type=file]",
+        "/typed": "textarea",
+        "/develop": "input[type=file]",
     }
 
     def seconds(browser: Any, address: str, content: str) -> float:
@@ -113,17 +117,17 @@ def other_pages(folder: Path) -> Iterator[Pair]:
         page.context.close()
         return elapsed
 
-    with (
-        chromium() as browser,
-        serve() as (ours, _),
-        baseline_server("one_chart_page.py") as (plain, _),
-    ):
-        for path, content in drawn.items():
-            baseline = seconds(browser, plain, ".scatterlayer .trace")
-            target = 1.15 if path in ("/structure", "/performance") else None
-            yield Pair(
-                f"Opening `{path}`", seconds(browser, ours + path, content), baseline, target
-            )
+    times: dict[str, list[tuple[float, float]]] = {path: [] for path in drawn}
+    with chromium() as browser:
+        for _ in range(3):
+            with serve() as (ours, _), baseline_server("one_chart_page.py") as (plain, _):
+                for path, content in drawn.items():
+                    baseline = seconds(browser, plain, ".scatterlayer .trace")
+                    times[path].append((seconds(browser, ours + path, content), baseline))
+    for path, runs in times.items():
+        target = 1.15 if path in ("/structure", "/performance") else None
+        medians = np.median(runs, axis=0)
+        yield Pair(f"Opening `{path}`", medians[0], medians[1], target)
 
 
 def _compare(work: str, controls: list[Any], texts: list[Sequence[str]], key: str) -> Pair:

@@ -14,7 +14,7 @@ def start_imports() -> None:
     """Start on what every page needs, without waiting for it."""
     # Arrow's own allocator holds on to memory for every thread, and each rerun is a new thread.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    # A request gives way to a busy thread at each step, and by default waits 5 ms to go on.
+    # Each step of a request waits for a busy thread, ours or another user's: by default for 5 ms.
     sys.setswitchinterval(0.0005)
     _WORKER.submit(_import_frame)
 

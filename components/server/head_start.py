@@ -11,13 +11,14 @@ from starlette.responses import FileResponse, HTMLResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from prognostica.components.warm_up import warm_up
+from prognostica.models.conditions import NAMES
 
 _STATIC = Path(str(files("streamlit") / "static"))
 _EVERY_PAGE = ("Html", "Button", "ButtonGroup", "PageLink")
 _FORM = ("TextInput", "MenuButton", "Selectbox", "Radio")
 # The front end's modules for each page's first screen. It would fetch each only on meeting it.
 _ELEMENTS = {
-    **dict.fromkeys(("fviii", "f9", "joint-damage", "ssc", "ibd-covid"), _FORM),
+    **dict.fromkeys(NAMES, _FORM),
     **dict.fromkeys(("", "methods", "cohort", "typed", "develop"), ()),
     "structure": ("TextInput", "Selectbox", "Checkbox", "BidiComponent"),
     "performance": ("PlotlyChart",),
