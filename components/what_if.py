@@ -74,7 +74,7 @@ def _curve_html(field: Field, curve: pd.DataFrame, own: float) -> str:
         for x in ticks
     ]
     for at in np.flatnonzero(grid == own):
-        side = "pg-before" if across[at] > 70 else ""
+        side = "pg-before" * bool(across[at] > 70) + " pg-above" * bool(risk[at] < 0.2)
         marks.append(
             f'<span class="pg-own {side}" style="left:{across[at]:.1f}%;bottom:{risk[at]:.1%}">'
             "<b>This patient</b></span>"

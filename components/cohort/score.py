@@ -55,7 +55,7 @@ def draw(condition: Condition) -> None:
     _show(workspace, scores)
     notes = [
         "Low and High bound the 95% interval." if model.has_interval else f"{NO_INTERVAL}.",
-        "Drivers are the largest SHAP values, in percentage points.",
+        "Drivers are the findings that moved each risk most, in percentage points.",
         "Downloads keep your rows and columns as they were, and add risks from 0 to 1.",
     ]
     if count > SHOWN_ROWS:
