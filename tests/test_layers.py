@@ -1,5 +1,7 @@
 import ast
 import hashlib
+import subprocess
+import sys
 
 import pytest
 
@@ -54,3 +56,17 @@ def test_built_files_are_plain_and_none_is_an_outside_source():
     assert {path.suffix for path in paths} <= {".json", ".parquet", ".npz"}
     digests = {hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
     assert not digests & {source.sha256 for source in manifest().values()}
+
+
+def test_nothing_but_a_build_needs_biotite():
+    script = """
+import importlib, pathlib, sys
+sys.modules["biotite"] = None
+for path in pathlib.Path("components").rglob("*.py"):
+    importlib.import_module(".".join(["prognostica", *path.with_suffix("").parts]))
+from prognostica import cli, develop, score, train, validate
+sys.exit(cli.main(["build"]))
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 2, done.stderr
+    assert 'pip install ".[build]"' in done.stderr

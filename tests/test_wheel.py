@@ -19,6 +19,8 @@ def test_the_wheel_serves_every_page_from_another_folder(open_page, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     for own in ("data.py", "models.py", "components.py"):
         (tmp_path / "elsewhere" / own).write_text("raise SystemExit('A file of the user was run')")
+    # Only the `build` extra brings Biotite, so no page may need it.
+    (tmp_path / "site" / "biotite.py").write_text("raise ImportError")
     command = [sys.executable, "-m", "prognostica"]
     env = {"PYTHONPATH": str(tmp_path / "site"), "PROGNOSTICA_SOURCES": str(tmp_path / "none")}
     with serve(command, env, cwd=tmp_path / "elsewhere") as (address, process):

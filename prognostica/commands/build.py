@@ -1,6 +1,7 @@
 """Recompute what is built under data/."""
 
 import argparse
+from importlib.util import find_spec
 
 from prognostica.data.errors import InputError
 
@@ -17,6 +18,8 @@ def run(options: argparse.Namespace) -> None:
 
     if options.target and options.target not in TARGETS:
         raise InputError(f"There is no target {options.target}. Choose from {', '.join(TARGETS)}.")
+    if not find_spec("biotite"):
+        raise InputError('Building needs Biotite. Install it with: pip install ".[build]"')
     for name in [options.target] if options.target else TARGETS:
         if options.target or not is_current(name, TARGETS[name]):
             print(f"Building {name}", flush=True)
