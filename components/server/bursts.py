@@ -80,6 +80,9 @@ def _asks_for_a_run(message: Message) -> bool:
 def _ends_a_run(message: Message) -> bool:
     if (content := message.get("bytes")) is None:
         return True
-    return len(content) < _LONGEST_ENDING and ForwardMsg.FromString(content).HasField(
-        "script_finished"
+    if len(content) > _LONGEST_ENDING:
+        return False
+    sent = ForwardMsg.FromString(content)
+    return (
+        sent.HasField("script_finished") and sent.script_finished != sent.FINISHED_EARLY_FOR_RERUN
     )
