@@ -16,13 +16,16 @@
   }
   for (const type of ["focusin", "pointerdown"]) addEventListener(type, remember, true);
 
-  new MutationObserver(() => {
-    if (document.activeElement !== document.body || focused?.isConnected !== false) return;
+  new MutationObserver((changes) => {
+    if (document.activeElement !== document.body) return;
+    // A download's button is disabled while its file is being made.
+    const isBack = changes.some((one) => one.type === "attributes" && one.target === focused);
+    if (focused?.isConnected !== false && !isBack) return;
     const nearest = place.find((element) => element.isConnected);
     if (!nearest?.focus) return;
     if (nearest !== place[0] && 0 > nearest.tabIndex) nearest.tabIndex = -1;
     nearest.focus({ preventScroll: true });
-  }).observe(document.body, { subtree: true, childList: true });
+  }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["disabled"] });
 
   addEventListener("click", ({ target }) => {
     // Streamlit lays the sidebar over the page below this width.

@@ -85,7 +85,8 @@ class VariantResult(Result):
             )
             said.append(score if answer.verdict else f"{score}; {prediction.verdict.lower()}")
             said += [*prediction.against, prediction.record, prediction.table.evidence.label]
-            said += [caveat.removesuffix(".") for caveat in self.condition.caveats[:1]]
+            local = [self.evidence.caveat] * (self.evidence.kind == "local")
+            said += [caveat.removesuffix(".") for caveat in (*local, *self.condition.caveats[:1])]
         said += [text for text in answer.note if text != answer.lead]
         said.append(f"Inhibitor risk: {answer.inhibitor_note}")
         line = " ".join(filter(None, [*parts, *(f"{text}." for text in said if text)]))

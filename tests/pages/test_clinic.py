@@ -107,6 +107,15 @@ def test_the_focus_stays_put_after_an_example_and_a_download(open_page, bare_ser
         page.get_by_role("button", name="Printable summary").press("Enter")
     settle(page)
     expect(page.get_by_role("button", name="Printable summary")).to_be_focused()
+    page = open_page(f"{bare_server}/cohort", color_scheme="dark")
+    page.get_by_role("button", name="Try the simulated example").click()
+    page.get_by_role("button", name="Next: score").click()
+    scores = page.get_by_role("button", name="Scores (CSV)")
+    with page.expect_download():
+        scores.press("Enter")
+    settle(page)
+    expect(scores).to_be_focused()
+    assert accessibility_faults(page) == []
 
 
 def test_on_a_phone_the_sidebar_closes_and_a_printout_keeps_names_whole(open_page, server):
