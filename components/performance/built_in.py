@@ -1,7 +1,5 @@
 """The performance of a condition's built-in model, with its paper's results and its model card."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 import pandas as pd
@@ -13,7 +11,7 @@ from prognostica.components.loading import shared
 from prognostica.components.performance.tables import table_html
 from prognostica.components.performance.traces import chart, line
 from prognostica.components.performance.view import performance_view
-from prognostica.components.plotting import figure, show
+from prognostica.components.plotting import show
 from prognostica.models.conditions import NAMES, get_condition
 from prognostica.models.core.condition import Condition, Panel, Performance
 from prognostica.models.training.drivers import Drivers
@@ -41,8 +39,7 @@ def choose_condition() -> Condition:
 
 def built_in_performance(condition: Condition) -> None:
     """Every view of the built-in model's performance."""
-    with _loading_plotly():
-        performance, assessment = load_assessed(condition.name)
+    performance, assessment = load_assessed(condition.name)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="content"):
             evidence_badge(condition.evidence)
@@ -70,18 +67,6 @@ def load_assessed(name: str) -> tuple[Performance, Assessment]:
     performance, assessment = shared(_load, name)
     assessment.summary()
     return performance, assessment
-
-
-@contextmanager
-def _loading_plotly() -> Iterator[None]:
-    """Send an unseen chart ahead, so that the browser loads Plotly while the figures are made."""
-    slot = st.container(key="pg-unseen-plotly").empty()
-    if not st.session_state.get("has_plotly"):
-        st.session_state["has_plotly"] = True
-        with slot:
-            show(figure(), "loading-plotly", "An empty chart")
-    yield
-    slot.empty()
 
 
 def _load(name: str) -> tuple[Performance, Assessment]:
