@@ -10,6 +10,7 @@ from prognostica.components.server.gate import Gate
 from prognostica.components.server.head_start import HeadStart
 from prognostica.components.server.lifespan import lifespan
 from prognostica.components.viewer.routes import asset_routes
+from prognostica.components.warm_up import finish_imports
 from prognostica.models.core.deferred import Deferred
 
 ICON = Path(__file__).parent / "components" / "icon.svg"
@@ -22,6 +23,8 @@ ROUTES = asset_routes(
 
 def main() -> None:
     """Route to the page that the address names."""
+    finish_imports()
+
     from prognostica.components.calculator import page_of
     from prognostica.components.frame import run_page
     from prognostica.components.loading import available_conditions

@@ -2,12 +2,13 @@
 
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from importlib import import_module
 
 # Two threads would only slow each other. A failure is left for the page to meet and report.
 _WORKER = ThreadPoolExecutor(1)
+_IMPORTS: list[Future[None]] = []
 
 
 def start_imports() -> None:
@@ -16,7 +17,12 @@ def start_imports() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Each step of a request waits for a busy thread, ours or another user's: by default for 5 ms.
     sys.setswitchinterval(0.0005)
-    _WORKER.submit(_import_frame)
+    _IMPORTS.append(_WORKER.submit(_import_frame))
+
+
+def finish_imports() -> None:
+    """Wait for them: two threads that import the same packages can meet one half made."""
+    wait(_IMPORTS)
 
 
 @cache

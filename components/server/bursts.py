@@ -4,15 +4,13 @@ import asyncio
 from collections import deque
 from contextlib import suppress
 
-from google.protobuf.message import DecodeError
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketDisconnect
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from prognostica.components.server.internals import asks_for_a_run, ends_a_run
 
 PATIENCE_SECONDS = 0.15
 """A run that takes longer is sent as it goes, so that its progress shows."""
-_LONGEST_ENDING = 200
 
 
 class Bursts:
@@ -42,13 +40,13 @@ class _Connection:
 
     async def receive(self) -> Message:
         message = await self._receive()
-        if not self._timer and _asks_for_a_run(message):
+        if not self._timer and asks_for_a_run(message.get("bytes") or b""):
             self._timer = asyncio.create_task(self._lose_patience())
         return message
 
     async def send(self, message: Message) -> None:
         self._held.append(message)
-        if not self._timer or _ends_a_run(message):
+        if not self._timer or not message.get("bytes") or ends_a_run(message["bytes"]):
             self.stop_holding()
             await self._release()
 
@@ -68,21 +66,3 @@ class _Connection:
         async with self._sending:
             while self._held:
                 await self._send(self._held.popleft())
-
-
-def _asks_for_a_run(message: Message) -> bool:
-    # A message that cannot be read is Streamlit's to report.
-    with suppress(DecodeError):
-        return BackMsg.FromString(message.get("bytes") or b"").HasField("rerun_script")
-    return False
-
-
-def _ends_a_run(message: Message) -> bool:
-    if (content := message.get("bytes")) is None:
-        return True
-    if len(content) > _LONGEST_ENDING:
-        return False
-    sent = ForwardMsg.FromString(content)
-    return (
-        sent.HasField("script_finished") and sent.script_finished != sent.FINISHED_EARLY_FOR_RERUN
-    )

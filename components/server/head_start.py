@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
-from starlette.responses import FileResponse, HTMLResponse
+from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from prognostica.components.warm_up import warm_up
@@ -34,9 +34,6 @@ for (const main of %r) preload(main).onload = () => %r.forEach(preload);
 _IMPORT = re.compile(r'(?:from|import)"\./([\w.-]+\.js)"')
 _IMPORTS_WITHIN = 20_000
 
-# Each piece of a file waits its turn behind the warm-up, so the pieces are made few.
-FileResponse.chunk_size = 1 << 21
-
 
 class HeadStart:
     """Middleware that serves each page's own opening HTML."""
@@ -51,9 +48,8 @@ class HeadStart:
         if scope.get("method") != "GET" or page not in _ELEMENTS or folder != (base and f"/{base}"):
             await self.app(scope, receive, send)
             return
-        await HTMLResponse(_opening(page), headers={"Cache-Control": "no-cache"})(
-            scope, receive, send
-        )
+        response = HTMLResponse(_opening(page), headers={"Cache-Control": "no-cache"})
+        await response(scope, receive, send)
         warm_up(page)
 
 

@@ -11,15 +11,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from google.protobuf.message import DecodeError
 from starlette.formparsers import MultiPartParser
+from starlette.responses import FileResponse
 from streamlit import net_util, runtime
 from streamlit.components.v2.component_manager import BidiComponentManager
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.download_data_util import convert_data_to_bytes_and_infer_mime
 from streamlit.runtime.media_file_storage import MediaFileKind, MediaFileStorageError
 from streamlit.runtime.memory_media_file_storage import MemoryFile
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 DOWNLOAD_SECONDS = 30
+_LONGEST_ENDING = 200
 
 # Each download's session and the time at which it goes, by its random name.
 _downloads: dict[str, tuple[str, float]] = {}
@@ -72,6 +77,23 @@ def close_session(websocket_key: str) -> None:
         if ("sec-websocket-key", websocket_key) in info.client.client_context.headers:
             _sessions[info.session.id] = info.session
             _runtime().close_session(info.session.id)
+
+
+def asks_for_a_run(message: bytes) -> bool:
+    """Whether a browser's message starts the script. An unreadable one is Streamlit's to report."""
+    try:
+        return bool(BackMsg.FromString(message).HasField("rerun_script"))
+    except DecodeError:
+        return False
+
+
+def ends_a_run(message: bytes) -> bool:
+    """Whether a message to the browser says that the script has finished, with no run to follow."""
+    if len(message) > _LONGEST_ENDING:
+        return False
+    sent = ForwardMsg.FromString(message)
+    is_last = sent.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+    return bool(sent.HasField("script_finished") and is_last)
 
 
 def sweep() -> list[weakref.ref[Any]]:
@@ -136,3 +158,5 @@ def _runtime() -> Any:
 
 # Starlette would spool any upload over 1 MB to a temporary file.
 _replace(MultiPartParser, "spool_max_size", 0)
+# Each piece of a file waits its turn behind the warm-up, so the pieces are made few.
+_replace(FileResponse, "chunk_size", 1 << 21)

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -31,7 +32,9 @@ def converse(request, script):
         await receive()
         await script(lambda content: send({"type": "websocket.send", "bytes": content}), sent)
 
-    asyncio.run(bursts.Bursts(app)({"type": "websocket"}, receive, send))
+    # Playwright keeps a loop running on this thread.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, bursts.Bursts(app)({"type": "websocket"}, receive, send)).result()
     return sent
 
 
