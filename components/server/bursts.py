@@ -5,7 +5,6 @@ from collections import deque
 from contextlib import suppress
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from starlette.websockets import WebSocketDisconnect
 
 from prognostica.components.server.internals import asks_for_a_run, ends_a_run
 
@@ -59,7 +58,7 @@ class _Connection:
         await asyncio.sleep(PATIENCE_SECONDS)
         self._timer = None
         # Streamlit learns of a lost connection when it next listens.
-        with suppress(OSError, RuntimeError, WebSocketDisconnect):
+        with suppress(OSError, RuntimeError):
             await self._release()
 
     async def _release(self) -> None:
